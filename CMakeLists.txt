@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.16)
+project(cuwhy VERSION 0.1.0 LANGUAGES C)
+
+option(CUWHY_WERROR "Treat compiler warnings as errors" OFF)
+option(CUWHY_TESTS "Build the tests" OFF)
+set(CUWHY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla
+                    -Wstrict-prototypes -Wmissing-prototypes)
+if(CUWHY_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(CUWHY_SANITIZE)
+  add_compile_definitions(CUWHY_SANITIZE)
+  add_compile_options(-g -fsanitize=${CUWHY_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${CUWHY_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET jansson liblz4 libzstd)
+
+set(generated "${PROJECT_BINARY_DIR}/generated")
+file(GLOB tables CONFIGURE_DEPENDS data/*.tsv)
+add_custom_command(
+  OUTPUT "${generated}/tables.c" "${generated}/tables.h"
+  COMMAND "${CMAKE_COMMAND}" "-DDATA=${PROJECT_SOURCE_DIR}/data" "-DOUT=${generated}"
+          -P "${PROJECT_SOURCE_DIR}/cmake/tables.cmake"
+  DEPENDS ${tables} cmake/tables.cmake
+  COMMENT "Turning data/ into C"
+  VERBATIM)
+# A row with too few columns must stop the build, not leave a NULL behind.
+set_source_files_properties("${generated}/tables.c" PROPERTIES COMPILE_OPTIONS -Werror)
+
+file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(REMOVE_ITEM library_sources ${command_sources})
+
+add_library(libcuwhy STATIC ${library_sources} "${generated}/tables.c")
+set_target_properties(libcuwhy PROPERTIES OUTPUT_NAME cuwhy)
+target_include_directories(libcuwhy PUBLIC include src "${generated}")
+target_compile_definitions(libcuwhy PRIVATE CUWHY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(libcuwhy PUBLIC PkgConfig::LIBRARIES ${CMAKE_DL_LIBS})
+
+add_executable(cuwhy ${command_sources})
+target_link_libraries(cuwhy PRIVATE libcuwhy)
+
+if(CUWHY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

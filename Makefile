@@ -1,0 +1,42 @@
+# A front for CMake. Only `deps`, `demo` and `test` ever install anything on the system.
+BUILD ?= build
+CMAKE_FLAGS ?=
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+PYTHON = CUWHY_BUILD=$(abspath $(BUILD)) $$(scripts/deps.sh python)
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all deps demo test corpus bench fixtures clean
+
+all:
+	@scripts/deps.sh check build
+	@cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+	@cmake --build $(BUILD) --parallel $(JOBS)
+
+deps:
+	@scripts/deps.sh install test
+
+# The example is a library built as llama.cpp once was. Status 1 is the answer "it fails".
+demo:
+	@scripts/deps.sh install build
+	@$(MAKE) all
+	@echo
+	$(BUILD)/cuwhy check tests/fixtures/12.4-52_p52_61_p61_70_p70.so --gpu "RTX 3090" --driver 535.161.07 || test $$? = 1
+
+test: deps
+	@$(MAKE) all CMAKE_FLAGS="-DCUWHY_TESTS=ON $(CMAKE_FLAGS)"
+	cd $(BUILD) && ctest --output-on-failure
+	$(PYTHON) -m pytest tests/cli tests/oracle
+
+corpus:
+	@scripts/deps.sh check test
+	@$(MAKE) all CMAKE_FLAGS="-DCUWHY_TESTS=ON $(CMAKE_FLAGS)"
+	$(PYTHON) -m pytest tests/corpus
+
+bench: all
+	CUWHY_BUILD=$(abspath $(BUILD)) python3 -m tools.bench
+
+fixtures:
+	python3 -m tools.build_fixtures
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,78 @@
+#!/bin/sh
+# Finds and installs what the build and the tests need.
+#
+#   deps.sh check build|test     names what is missing, and fails if anything is
+#   deps.sh install build|test   installs what is missing
+#   deps.sh python               prints a Python that has pytest
+set -eu
+
+COMPILER=${CC:-cc}
+
+# need, how to look for it, and its package for apt, dnf, pacman and conda
+BUILD_NEEDS="
+${COMPILER%% *} program build-essential gcc base-devel c-compiler
+cmake program cmake cmake cmake cmake
+pkg-config program pkg-config pkgconf-pkg-config pkgconf pkg-config
+jansson library libjansson-dev jansson-devel jansson jansson
+liblz4 library liblz4-dev lz4-devel lz4 lz4-c
+libzstd library libzstd-dev libzstd-devel zstd zstd"
+TEST_NEEDS="
+cmocka library libcmocka-dev libcmocka-devel cmocka cmocka
+pytest python python3-pytest python3-pytest python-pytest pytest"
+
+find_python() {
+    for python in python3 /usr/bin/python3; do
+        if "$python" -c 'import pytest' 2>/dev/null; then
+            echo "$python"
+            return 0
+        fi
+    done
+    return 1
+}
+
+is_present() {
+    case $2 in
+    program) command -v "$1" >/dev/null ;;
+    library) pkg-config --exists "$1" 2>/dev/null ;;
+    python) find_python >/dev/null ;;
+    esac
+}
+
+missing_rows() {
+    needs=$BUILD_NEEDS
+    [ "$1" = build ] || needs=$needs$TEST_NEEDS
+    echo "$needs" | while read -r need kind packages; do
+        [ -z "$need" ] || is_present "$need" "$kind" || echo "$need $kind $packages"
+    done
+}
+
+column() {
+    echo "$missing" | cut -d ' ' -f "$1" | paste -s -d ' ' -
+}
+
+name_packages() {
+    echo "Missing: $(column 1). Run \`make deps\` (apt only), or install:"
+    echo "  apt-get install $(column 3)"
+    echo "  dnf install $(column 4)"
+    echo "  pacman -S $(column 5)"
+    echo "  conda install -c conda-forge $(column 6)"
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+if [ "$1" = python ]; then
+    find_python
+    exit
+fi
+missing=$(missing_rows "$2")
+[ -n "$missing" ] || exit 0
+if [ "$1" = check ] || ! command -v apt-get >/dev/null; then
+    name_packages >&2
+    exit 1
+fi
+echo "Installing with apt-get: $(column 3)"
+as_root apt-get update -qq
+# shellcheck disable=SC2046 # one word for each package
+as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $(column 3)

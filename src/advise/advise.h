@@ -1,0 +1,7 @@
+/* From findings to fixes. Pure: it sees only the report. */
+#pragma once
+
+#include "model/report.h"
+
+/* Adds to each finding its fixes, best first, and what will not help. */
+void advise(Arena *arena, Report *report);

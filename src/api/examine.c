@@ -1,0 +1,148 @@
+#include "api/examine.h"
+
+#include "api/trial.h"
+#include "base/bounds.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "catalog/libraries.h"
+#include "os/demangle.h"
+#include "os/file.h"
+#include "scan/payloads.h"
+
+#include <inttypes.h>
+
+void examine_failure(const char *path, const char *problem, Examination *out)
+{
+    Arena *arena = &out->arena;
+    FileReport file = {.path = arena_copy(arena, path),
+                       .problem = arena_copy(arena, problem),
+                       .verdict = VERDICT_UNKNOWN};
+    Finding finding = {.verdict = VERDICT_UNKNOWN,
+                       .cause = CAUSE_UNREADABLE_INPUT,
+                       .path = file.path,
+                       .file = out->files.count,
+                       .summary = arena_printf(arena, "cannot read %s: %s", path, problem)};
+    PUSH(arena, out->files, file);
+    PUSH(arena, out->findings, finding);
+}
+
+static bool list_kernels(Scan *scan, Arena *arena, Strings *names, Error *error)
+{
+    Map seen = {0};
+    EACH (const Container, container, scan->build.containers) {
+        Arena scratch = {0};
+        Strings found = {0};
+        bool ok = payloads_kernel_names(scan, container, &scratch, &found, error);
+        EACH (const String, name, found) {
+            if (map_get(&seen, *name, NULL))
+                continue;
+            const char *kept = arena_copy(arena, *name);
+            map_put(scan->arena, &seen, kept, 0);
+            PUSH(arena, *names, kept);
+        }
+        arena_free_into(&scratch, arena);
+        if (!ok)
+            return false;
+    }
+    demangle_all(arena, *names);
+    strings_sort(names);
+    return true;
+}
+
+static FileReport summarise(const Scan *scan, const char *path, Arena *arena)
+{
+    const Build *build = &scan->build;
+    Inventory with_kernels = inventory_of_kernels(scan->arena, build);
+    bool has_kernels = scan_has_kernels(scan) && catalog_library(build->name).layout != LAYOUT_TOOL;
+    return (FileReport){
+        .path = arena_copy(arena, path),
+        .name = arena_copy(arena, build->name),
+        .format = build->format,
+        .verdict = has_kernels ? VERDICT_NONE : VERDICT_NO_CUDA,
+        .has_kernels = has_kernels,
+        .toolkit = build->toolkit,
+        .holds = has_kernels ? inventory_text(arena, &with_kernels) : NULL,
+        .code = inventory_of(arena, build, PLACE_LOADED),
+        .link_inputs = inventory_of(arena, build, PLACE_LINK_INPUT),
+        .loose_code = inventory_of(arena, build, PLACE_LOOSE),
+    };
+}
+
+static bool report_scan(Scan *scan, const char *path, const ExamineOptions *options,
+                        Examination *out, Error *error)
+{
+    FileReport file = summarise(scan, path, &out->arena);
+    Findings findings = {0};
+    if (options->lists_kernels && !list_kernels(scan, &out->arena, &file.kernels, error))
+        return false;
+    if (file.has_kernels &&
+        !try_platforms(scan, options->platforms, &out->arena, &file, &findings, error))
+        return false;
+    EACH (Finding, finding, findings) {
+        finding->file = out->files.count;
+        PUSH(&out->arena, out->findings, *finding);
+    }
+    PUSH(&out->arena, out->files, file);
+    return true;
+}
+
+static bool holds_anything(const FileReport *file)
+{
+    return file->problem || file->has_kernels || file->code.containers ||
+           file->loose_code.containers;
+}
+
+static void examine_source(Source source, const char *path, unsigned depth,
+                           const ExamineOptions *options, Examination *out);
+
+static void examine_embedded(const Scan *scan, const char *path, unsigned depth,
+                             const ExamineOptions *options, Examination *out)
+{
+    EACH (const Source, inner, scan->embedded) {
+        const char *inner_path = arena_printf(scan->arena, "%s" EMBEDDED_MARK "0x%" PRIx64, path,
+                                              inner->start - scan->source.start);
+        size_t first = out->files.count;
+        if (depth >= MAX_NESTING)
+            examine_failure(inner_path, "nested deeper than the limit of 8", out);
+        else
+            examine_source(*inner, inner_path, depth + 1, options, out);
+        if (out->files.count == first + 1 && !holds_anything(&out->files.items[first]))
+            out->files.count--;
+    }
+}
+
+static void examine_source(Source source, const char *path, unsigned depth,
+                           const ExamineOptions *options, Examination *out)
+{
+    Arena scratch = {0};
+    Scan scan;
+    Error error;
+    bool ok = scan_open(&scan, source, path_name(path), options->deep, &scratch, &error) &&
+              report_scan(&scan, path, options, out, &error);
+    scan_close(&scan);
+    size_t own = out->files.count - 1;
+    if (ok)
+        examine_embedded(&scan, path, depth, options, out);
+    else
+        examine_failure(path, error.message, out);
+    /* A program is only as good as the programs that it carries. */
+    for (size_t i = own + 1; ok && i < out->files.count && own < i; i++) {
+        FileReport *outer = &out->files.items[own];
+        outer->verdict = verdict_worst(outer->verdict, out->files.items[i].verdict);
+        outer->embedded_files++;
+    }
+    arena_free_into(&scratch, &out->arena);
+}
+
+void examine_file(const char *path, const ExamineOptions *options, Examination *out)
+{
+    File file;
+    Error error;
+    if (!file_open(path, &file, &error)) {
+        examine_failure(path, error.message, out);
+        return;
+    }
+    examine_source(file_source(&file), path, 1, options, out);
+    file_close(&file);
+}

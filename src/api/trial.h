@@ -1,0 +1,10 @@
+/* The dialogue between the judge, who says which payloads matter, and the scan, which opens them.
+ */
+#pragma once
+
+#include "model/report.h"
+#include "scan/scan.h"
+
+/* Fills in the file's verdict and results, and appends its findings. Fails on a damaged payload. */
+MUST_CHECK bool try_platforms(Scan *scan, Platforms platforms, Arena *arena, FileReport *file,
+                              Findings *findings, Error *error);

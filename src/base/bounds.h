@@ -1,0 +1,15 @@
+/* The limits on untrusted input. docs/commands.md lists them for users. */
+#pragma once
+
+#include <stdint.h>
+
+#define KIB ((uint64_t)1 << 10)
+#define MIB ((uint64_t)1 << 20)
+#define GIB ((uint64_t)1 << 30)
+
+#define MAX_NESTING 8
+#define MAX_UNPACKED_ENTRY GIB
+#define MAX_TEXT_FILE (64 * MIB)
+#define MAX_TABLE (256 * MIB)
+#define MAX_ENTRIES_PER_FILE 1000000
+#define MAX_PROBE_SECONDS 20

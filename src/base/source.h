@@ -1,0 +1,36 @@
+/* A range of bytes that is read on demand: a file, a part of one, or memory. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/bytes.h"
+#include "base/error.h"
+
+typedef bool SourceReader(const void *context, uint64_t offset, void *buffer, size_t length,
+                          Error *error);
+
+typedef struct {
+    SourceReader *read;
+    const void *context;
+    uint64_t start; /* in the outermost source, so that offsets can be told to the user */
+    uint64_t size;
+} Source;
+
+Source source_of_memory(Bytes bytes);
+
+/* The part of the range that exists. */
+Source source_slice(Source source, uint64_t offset, uint64_t length);
+
+/* Fails with "truncated" unless the whole range exists. `what` names it in that message. */
+MUST_CHECK bool source_require(Source source, uint64_t offset, uint64_t length, const char *what,
+                               Error *error);
+
+/* Reads as much of `capacity` as exists. */
+MUST_CHECK bool source_peek(Source source, uint64_t offset, uint8_t *buffer, size_t capacity,
+                            Bytes *out, Error *error);
+
+/* Reads a whole table into the arena, and appends a NUL that `out` does not count. */
+MUST_CHECK bool source_load(Source source, uint64_t offset, uint64_t length, const char *what,
+                            Arena *arena, Bytes *out, Error *error);
+
+/* The NUL-terminated string at `offset`, or NULL if there is none of a path's length. */
+const char *source_string(Source source, uint64_t offset, Arena *arena);

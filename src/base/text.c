@@ -1,0 +1,233 @@
+#include "base/text.h"
+
+#include "base/bytes.h"
+
+#include <string.h>
+
+void text_add_n(Text *text, const char *part, size_t length)
+{
+    if (length >= text->capacity - text->length) {
+        size_t capacity = larger(text->length + length + 1, larger(text->capacity * 2, 64));
+        char *data = arena_alloc(text->arena, capacity, 1);
+        if (!data)
+            return;
+        memcpy(data, text_string(text), text->length);
+        text->data = data;
+        text->capacity = capacity;
+    }
+    memcpy(text->data + text->length, part, length);
+    text->length += length;
+    text->data[text->length] = 0;
+}
+
+void text_add(Text *text, const char *part)
+{
+    text_add_n(text, part, strlen(part));
+}
+
+void text_addf(Text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_add(text, arena_vprintf(text->arena, format, arguments));
+    va_end(arguments);
+}
+
+void text_add_item(Text *text, const char *separator, const char *part)
+{
+    if (text->length > 0)
+        text_add(text, separator);
+    text_add(text, part);
+}
+
+const char *text_string(const Text *text)
+{
+    return text->data ? text->data : "";
+}
+
+bool str_equal(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+const char *str_after(const char *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+bool str_starts(const char *text, const char *prefix)
+{
+    return str_after(text, prefix) != NULL;
+}
+
+bool str_ends(const char *text, const char *suffix)
+{
+    size_t length = strlen(text);
+    size_t tail = strlen(suffix);
+    return length >= tail && strcmp(text + length - tail, suffix) == 0;
+}
+
+const char *str_skip_space(const char *text)
+{
+    while (is_space(*text))
+        text++;
+    return text;
+}
+
+const char *str_trim(Arena *arena, const char *text)
+{
+    text = str_skip_space(text);
+    size_t length = strlen(text);
+    while (length > 0 && is_space(text[length - 1]))
+        length--;
+    return arena_copy_n(arena, text, length);
+}
+
+const char *str_lower(Arena *arena, const char *text)
+{
+    char *lower = arena_alloc(arena, strlen(text) + 1, 1);
+    if (!lower)
+        return "";
+    for (size_t i = 0; text[i]; i++)
+        lower[i] = to_lower(text[i]);
+    return lower;
+}
+
+bool str_glob(const char *pattern, const char *text)
+{
+    const char *after_star = NULL;
+    const char *retry = NULL;
+    while (*text) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = text;
+        } else if (*pattern == *text || *pattern == '?') {
+            pattern++;
+            text++;
+        } else if (after_star) {
+            pattern = after_star;
+            text = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return pattern[strspn(pattern, "*")] == 0;
+}
+
+int str_number(const char *text)
+{
+    int number = 0;
+    for (int digits = 0; is_digit(*text) && digits < 9; digits++)
+        number = number * 10 + (*text++ - '0');
+    return number;
+}
+
+size_t str_distance(const char *a, const char *b)
+{
+    enum {
+        LONGEST = 32
+    };
+    size_t rows = strlen(a);
+    size_t columns = strlen(b);
+    if (rows > LONGEST || columns > LONGEST)
+        return larger(rows, columns);
+    size_t cost[LONGEST + 1][LONGEST + 1] = {{0}};
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            size_t best = smaller(cost[i - 1][j], cost[i][j - 1]) + 1;
+            best = smaller(best, cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = smaller(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
+    }
+    return cost[rows][columns];
+}
+
+const char *str_shell_word(Arena *arena, const char *text)
+{
+    bool plain = *text != 0;
+    for (const char *c = text; *c; c++)
+        plain &= is_alnum(*c) || strchr("_-+=.,/:@%", *c) != NULL;
+    if (plain)
+        return text;
+    Text word = {.arena = arena};
+    text_add(&word, "'");
+    for (const char *c = text; *c; c++) {
+        if (*c == '\'')
+            text_add(&word, "'\\''");
+        else
+            text_add_n(&word, c, 1);
+    }
+    text_add(&word, "'");
+    return text_string(&word);
+}
+
+const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+Strings str_split(Arena *arena, const char *text, char separator)
+{
+    Strings fields = {0};
+    for (;;) {
+        const char *end = strchr(text, separator);
+        PUSH(arena, fields, arena_copy_n(arena, text, end ? (size_t)(end - text) : strlen(text)));
+        if (!end)
+            return fields;
+        text = end + 1;
+    }
+}
+
+const char *strings_join(Arena *arena, Strings strings, const char *separator)
+{
+    Text text = {.arena = arena};
+    EACH (String, item, strings)
+        text_add_item(&text, separator, *item);
+    return text_string(&text);
+}
+
+const char *strings_list(Arena *arena, Strings strings, size_t most)
+{
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < strings.count && i < most; i++)
+        text_add_item(&text, i + 1 == strings.count ? " and " : ", ", strings.items[i]);
+    if (strings.count > most)
+        text_addf(&text, " and %zu more", strings.count - most);
+    return text_string(&text);
+}
+
+bool strings_contain(Strings strings, const char *text)
+{
+    EACH (String, item, strings)
+        if (str_equal(*item, text))
+            return true;
+    return false;
+}
+
+void strings_add_new(Arena *arena, Strings *strings, const char *text)
+{
+    if (!strings_contain(*strings, text))
+        PUSH(arena, *strings, text);
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(const String *)a, *(const String *)b);
+}
+
+void strings_sort(Strings *strings)
+{
+    SORT(*strings, compare_strings);
+    size_t kept = 0;
+    EACH (String, item, *strings)
+        if (kept == 0 || !str_equal(strings->items[kept - 1], *item))
+            strings->items[kept++] = *item;
+    strings->count = kept;
+}

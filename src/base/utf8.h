@@ -1,0 +1,16 @@
+/* UTF-8, and making foreign text safe to show. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/bytes.h"
+
+#define UTF8_REPLACEMENT 0xfffd
+
+/* The length of the character that `bytes` start with, or 0 if it is not valid. */
+size_t utf8_decode(Bytes bytes, uint32_t *character);
+size_t utf8_encode(uint32_t character, char out[4]);
+
+/* Writes invalid bytes as \xNN. */
+const char *utf8_valid(Arena *arena, const char *text);
+/* Does the same to control characters, which a terminal would obey. */
+const char *utf8_printable(Arena *arena, const char *text);

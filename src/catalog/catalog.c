@@ -1,0 +1,187 @@
+#include "catalog/catalog.h"
+
+#include "base/text.h"
+#include "model/target.h"
+#include "tables.h"
+
+#include <string.h>
+
+/* Releases of a branch are numbered up to four above it: Windows' 576.02 belongs to 575. */
+#define BRANCH_SPAN 5
+
+#define LAST_ROW(table) (&(table).items[(table).count - 1])
+
+Architecture catalog_architecture(int arch)
+{
+    EACH (const ArchitecturesRow, row, ARCHITECTURES) {
+        if (str_number(row->sm) != arch)
+            continue;
+        return (Architecture){
+            .is_known = true,
+            .is_tegra = str_equal(row->tegra, "yes"),
+            .may_be_tegra = str_equal(row->tegra, "-"),
+            .generation = str_equal(row->generation, "-") ? NULL : row->generation,
+            .era = str_number(row->era),
+            .family = str_number(row->family),
+            .current_name = is_digit(*row->renamed_to) ? str_number(row->renamed_to) : arch,
+            .first_toolkit = version_parse(row->first_toolkit),
+            .last_toolkit = version_parse(row->last_toolkit),
+            .first_driver = str_number(row->first_driver),
+            .last_driver = str_number(row->last_driver),
+        };
+    }
+    int last_era = str_number(LAST_ROW(ARCHITECTURES)->era);
+    return (Architecture){.current_name = arch,
+                          .era = arch > catalog_newest_architecture() ? last_era + 1 : 0};
+}
+
+int catalog_newest_architecture(void)
+{
+    return str_number(LAST_ROW(ARCHITECTURES)->sm);
+}
+
+int catalog_old_name(int arch)
+{
+    EACH (const ArchitecturesRow, row, ARCHITECTURES)
+        if (str_number(row->renamed_to) == arch)
+            return str_number(row->sm);
+    return 0;
+}
+
+int catalog_chip_cc(const char *device)
+{
+    EACH (const ChipsRow, row, CHIPS)
+        if (str_starts(device, row->chip))
+            return cc_parse(row->cc);
+    return 0;
+}
+
+bool catalog_tegra_gpu(const char *soc, Gpu *gpu)
+{
+    EACH (const TegraRow, row, TEGRA) {
+        if (str_equal(soc, row->soc)) {
+            *gpu = (Gpu){.name = row->name, .cc = cc_parse(row->cc)};
+            return true;
+        }
+    }
+    return false;
+}
+
+static const DriversRow *branch_row(int number)
+{
+    const DriversRow *found = NULL;
+    EACH (const DriversRow, row, DRIVERS)
+        if (str_number(row->branch) <= number)
+            found = row;
+    return found;
+}
+
+Driver catalog_driver(const char *release)
+{
+    int number = str_number(release);
+    const DriversRow *row = branch_row(number);
+    if (!row)
+        return (Driver){.release = release};
+    bool is_beyond = number >= str_number(LAST_ROW(DRIVERS)->branch) + BRANCH_SPAN;
+    return (Driver){.release = release,
+                    .cuda = version_parse(row->cuda),
+                    .cuda_is_at_least = is_beyond || !str_equal(row->certainty, "exact")};
+}
+
+/* Windows shows 560.94 as 32.0.15.6094: the release is in the last five digits. */
+static const char *release_of_windows_version(Arena *arena, Version version, const char *last)
+{
+    int digits = version.patch % 10 * 10000 + str_number(last);
+    return arena_printf(arena, "%d.%02d", digits / 100, digits % 100);
+}
+
+bool catalog_parse_driver(Arena *arena, const char *text, Driver *driver, Error *error)
+{
+    const char *number = str_lower(arena, str_trim(arena, text));
+    static const char *const prefixes[] = {"cuda", "r", "v"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (str_starts(number, prefixes[i]))
+            number = str_skip_space(str_after(number, prefixes[i]));
+    const char *end;
+    Version version = version_scan(number, &end);
+    if (version.parts == 3 && *end == '.' && strlen(end) == 5 && strspn(end + 1, "0123456789") == 4)
+        return catalog_parse_driver(arena, release_of_windows_version(arena, version, end + 1),
+                                    driver, error);
+    bool is_level = version.major < 100;
+    if (*end || version.parts == 0 || version.major > 999 ||
+        (is_level && (version.parts == 1 || version.minor > 9)))
+        return FAIL(error,
+                    "\"%s\" is not a driver version. Give one like 535.161.07 or 535, or the CUDA "
+                    "version that nvidia-smi prints, like 12.2",
+                    text);
+    *driver = is_level ? (Driver){.cuda = version_of(version.major, version.minor)}
+                       : catalog_driver(number);
+    if (version_compare(driver->cuda, version_parse(DRIVERS.items[0].cuda)) < 0)
+        return FAIL(error, "driver %s is older than my tables, which start at %s (CUDA %s)", text,
+                    DRIVERS.items[0].branch, DRIVERS.items[0].cuda);
+    return true;
+}
+
+bool catalog_driver_at(size_t index, Driver *driver)
+{
+    if (index >= DRIVERS.count)
+        return false;
+    *driver = catalog_driver(DRIVERS.items[index].branch);
+    return true;
+}
+
+Version catalog_branch_cuda(int branch)
+{
+    const DriversRow *row = branch_row(branch);
+    return row ? version_parse(row->cuda) : (Version){0};
+}
+
+int catalog_cuda_branch(Version cuda)
+{
+    EACH (const DriversRow, row, DRIVERS)
+        if (version_compare(version_parse(row->cuda), cuda) >= 0)
+            return str_number(row->branch);
+    return 0;
+}
+
+Version catalog_ptx_limit(Version cuda, bool *is_at_least)
+{
+    Version limit = {0};
+    EACH (const DriversRow, row, DRIVERS)
+        if (version_compare(version_parse(row->cuda), cuda) <= 0)
+            limit = version_parse(row->ptx);
+    *is_at_least = !version_known(limit) || catalog_cuda_branch(cuda) == 0;
+    return limit;
+}
+
+Version catalog_toolkit_of_ptx(Version isa)
+{
+    EACH (const ToolkitsRow, row, TOOLKITS)
+        if (version_compare(version_parse(row->ptx), isa) == 0)
+            return version_parse(row->toolkit);
+    return (Version){0};
+}
+
+const char *catalog_driver_floor(Version toolkit, bool windows)
+{
+    EACH (const ToolkitsRow, row, TOOLKITS)
+        if (version_compare(version_parse(row->toolkit), toolkit) == 0)
+            return windows ? row->windows_floor : row->linux_floor;
+    return NULL;
+}
+
+Version catalog_feature(const char *feature)
+{
+    EACH (const FeaturesRow, row, FEATURES)
+        if (str_equal(row->feature, feature))
+            return version_parse(row->cuda);
+    return (Version){0};
+}
+
+const char *catalog_error_text(int code)
+{
+    EACH (const ErrorsRow, row, ERRORS)
+        if (str_number(row->code) == code)
+            return row->text;
+    return NULL;
+}

@@ -1,0 +1,254 @@
+#include "catalog/gpu_names.h"
+
+#include "base/text.h"
+#include "catalog/catalog.h"
+#include "model/target.h"
+#include "tables.h"
+
+#include <string.h>
+
+#define LONGEST_NAME 96
+#define MOST_CANDIDATES 8
+
+/* A name without case, spaces or punctuation, which remembers where its words began. */
+typedef struct {
+    char letters[LONGEST_NAME + 1];
+    bool is_boundary[LONGEST_NAME + 1];
+    size_t length;
+} Key;
+
+typedef enum {
+    MATCH_WHOLE,  /* "rtx3090" is "GeForce RTX 3090" */
+    MATCH_WORDS,  /* "3090" is part of it */
+    MATCH_PREFIX, /* "GeForce RTX 309..." is its start */
+    MATCH_LIKE,   /* good only as a suggestion */
+} Match;
+
+typedef VEC(const GpusRow *) Rows;
+
+static void drop_prefix(Key *key, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    if (!str_starts(key->letters, prefix))
+        return;
+    key->length -= length;
+    memmove(key->letters, key->letters + length, key->length + 1);
+    memmove(key->is_boundary, key->is_boundary + length, key->length + 1);
+    key->is_boundary[0] = true;
+}
+
+static Key key_of(const char *name, Match match)
+{
+    Key key = {.is_boundary = {true}};
+    for (; *name && key.length < LONGEST_NAME; name++) {
+        if (is_alnum(*name))
+            key.letters[key.length++] = to_lower(*name);
+        else
+            key.is_boundary[key.length] = true;
+    }
+    key.is_boundary[key.length] = true;
+    drop_prefix(&key, "nvidia");
+    /* "Quadro" stays: a Quadro RTX 6000 is not an RTX 6000 Ada. */
+    if (match != MATCH_PREFIX) {
+        drop_prefix(&key, "geforce");
+        drop_prefix(&key, "tesla");
+    }
+    return key;
+}
+
+static bool has_words(const Key *name, const Key *words)
+{
+    for (const char *at = name->letters; (at = strstr(at, words->letters)) != NULL; at++) {
+        size_t start = (size_t)(at - name->letters);
+        if (name->is_boundary[start] && name->is_boundary[start + words->length])
+            return true;
+    }
+    return false;
+}
+
+static bool matches(const Key *name, const Key *typed, Match match)
+{
+    switch (match) {
+    case MATCH_WHOLE:
+        return str_equal(name->letters, typed->letters);
+    case MATCH_WORDS:
+        return has_words(name, typed);
+    case MATCH_PREFIX:
+        return str_starts(name->letters, typed->letters);
+    case MATCH_LIKE:
+        return str_distance(name->letters, typed->letters) <= 1 ||
+               (strlen(name->letters) >= 4 && str_starts(typed->letters, name->letters)) ||
+               (typed->length >= 3 && strstr(name->letters, typed->letters));
+    }
+    return false;
+}
+
+static Rows rows_matching(Arena *arena, const char *text, Match match)
+{
+    Rows rows = {0};
+    Key typed = key_of(text, match);
+    EACH (const GpusRow, row, GPUS) {
+        Key name = key_of(row->name, match);
+        if (typed.length > 0 && matches(&name, &typed, match))
+            PUSH(arena, rows, row);
+    }
+    return rows;
+}
+
+/* A last word that tells the board, the memory or a vGPU slice, and never the chip. */
+static bool is_packaging(const char *word)
+{
+    static const char *const words[] = {
+        "gpu",  "laptop", "mobile", "notebook", "max",     "maxq",     "q",
+        "with", "design", "pcie",   "nvl",      "oc",      "lhr",      "fe",
+        "gb",   "mig",    "shared", "founders", "edition", "graphics", "card",
+    };
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (str_equal(word, words[i]))
+            return true;
+    size_t digits = strspn(word, "0123456789");
+    const char *unit = word + digits;
+    bool is_size = str_equal(unit, "gb") || (strlen(unit) == 1 && strchr("gqabc", *unit));
+    return str_starts(word, "sxm") || str_starts(word, "hbm") ||
+           (digits > 0 && digits <= 3 && is_size) || (digits > 0 && digits <= 2 && !*unit);
+}
+
+/* The next simpler spelling of a lower-case name, or NULL. */
+static const char *respell(Arena *arena, const char *name)
+{
+    size_t end = strlen(name);
+    while (end > 0 && !is_alnum(name[end - 1]))
+        end--;
+    size_t start = end;
+    while (start > 0 && is_alnum(name[start - 1]))
+        start--;
+    if (start > 0 && is_packaging(arena_copy_n(arena, name + start, end - start)))
+        return arena_copy_n(arena, name, start);
+    size_t last = end > 1 && name[end - 2] == ' ' ? end - 1 : end;
+    if (last > 1 && name[end - 1] == 's' && is_digit(name[last - 2]))
+        return arena_printf(arena, "%.*super", (int)end, name);
+    const char *brand = strstr(name, "quadro");
+    brand = brand ? brand + strlen("quadro") : str_after(name, "grid");
+    return brand;
+}
+
+static Rows find_rows(Arena *arena, const char *text)
+{
+    if (str_ends(text, "..."))
+        return rows_matching(arena, text, MATCH_PREFIX);
+    Rows rows = {0};
+    const char *name = str_lower(arena, text);
+    for (; name && rows.count == 0 && strlen(name) < LONGEST_NAME; name = respell(arena, name)) {
+        rows = rows_matching(arena, name, MATCH_WHOLE);
+        /* Without a model number, words such as "RTX" or "Ada" name no GPU. */
+        if (rows.count == 0 && (strpbrk(name, "0123456789") || strstr(name, "titan") ||
+                                strstr(name, "orin") || strstr(name, "xavier")))
+            rows = rows_matching(arena, name, MATCH_WORDS);
+    }
+    return rows;
+}
+
+/* cc_parse gives 0 for a row such as "3.0|3.5": one name, sold with several chips. */
+static int common_cc(Rows rows)
+{
+    EACH (const GpusRow *, row, rows)
+        if (!str_equal((*row)->cc, rows.items[0]->cc))
+            return 0;
+    return rows.count ? cc_parse(rows.items[0]->cc) : 0;
+}
+
+/* One for each compute capability first, so that the list shows what is at stake. */
+static const char *candidates_text(Arena *arena, Rows rows)
+{
+    Strings capabilities = {0};
+    Strings names = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        EACH (const GpusRow *, row, rows) {
+            if (pass == 0 && strings_contain(capabilities, (*row)->cc))
+                continue;
+            strings_add_new(arena, &capabilities, (*row)->cc);
+            const char *cc = strings_join(arena, str_split(arena, (*row)->cc, '|'), " or ");
+            strings_add_new(arena, &names, arena_printf(arena, "%s (%s)", (*row)->name, cc));
+        }
+    }
+    return strings_list(arena, names, MOST_CANDIDATES);
+}
+
+/* "sm_86", "compute_90a", "cc 8.6", "8.6" or "86". A bare "970" is a name. */
+static int parse_capability(const char *text)
+{
+    const char *number = text;
+    static const char *const prefixes[] = {"sm", "compute", "cc"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (str_starts(text, prefixes[i]))
+            number = str_after(text, prefixes[i]);
+    number += strspn(number, "_- ");
+    const char *end;
+    Version version = version_scan(number, &end);
+    if (*end && !str_equal(end, "a") && !str_equal(end, "f"))
+        return 0;
+    if (version.parts == 2)
+        return version.minor <= 9 && version.major < 100 ? version.major * 10 + version.minor : 0;
+    return version.parts == 1 && (number != text || version.major < 200) ? version.major : 0;
+}
+
+#define HOW_TO_ASK                                                                                 \
+    "Give the compute capability instead, like --gpu 8.6; "                                        \
+    "`nvidia-smi --query-gpu=compute_cap --format=csv` prints it"
+
+/* "GeForce RTX 5090" for "5090", though that also matches the laptop's. */
+static const char *full_name(Rows rows, const char *text)
+{
+    if (str_ends(text, "..."))
+        return text;
+    EACH (const GpusRow *, row, rows)
+        if (rows.count == 1 ||
+            str_ends(key_of((*row)->name, MATCH_WHOLE).letters, key_of(text, MATCH_WHOLE).letters))
+            return (*row)->name;
+    return text;
+}
+
+static bool parse_name(Arena *scratch, const char *text, Gpu *gpu, Error *error)
+{
+    Rows rows = find_rows(scratch, text);
+    gpu->cc = common_cc(rows);
+    if (gpu->cc) {
+        gpu->name = full_name(rows, text);
+        return true;
+    }
+    if (rows.count > 0)
+        return FAIL(error, "GPU \"%s\" is ambiguous: it could be %s. " HOW_TO_ASK, text,
+                    candidates_text(scratch, rows));
+    rows = rows_matching(scratch, text, MATCH_LIKE);
+    const char *model = strpbrk(text, "0123456789");
+    if (rows.count == 0 && model)
+        rows = rows_matching(scratch, model, MATCH_LIKE);
+    if (rows.count > 0)
+        return FAIL(error, "unknown GPU \"%s\"; similar names are %s. " HOW_TO_ASK, text,
+                    candidates_text(scratch, rows));
+    return FAIL(error, "unknown GPU \"%s\": not an NVIDIA GPU in my tables. " HOW_TO_ASK, text);
+}
+
+bool catalog_parse_gpu(Arena *arena, const char *text, Gpu *gpu, Error *error)
+{
+    text = str_trim(arena, text);
+    *gpu = (Gpu){.cc = parse_capability(str_lower(arena, text))};
+    if (gpu->cc == 0) {
+        Arena scratch = {0};
+        bool ok = parse_name(&scratch, text, gpu, error);
+        arena_free_into(&scratch, arena);
+        return ok;
+    }
+    if (!catalog_architecture(gpu->cc).is_known &&
+        (gpu->cc < catalog_newest_architecture() || gpu->cc > 999))
+        return FAIL(error, "no NVIDIA GPU has compute capability %s", cc_text(arena, gpu->cc));
+    return true;
+}
+
+int catalog_gpu_cc(const char *name)
+{
+    Arena scratch = {0};
+    int cc = common_cc(find_rows(&scratch, name));
+    arena_free(&scratch);
+    return cc;
+}

@@ -1,0 +1,14 @@
+/* GPUs by name, as people type them and as drivers print them. */
+#pragma once
+
+#include "base/error.h"
+#include "model/machine.h"
+
+/*
+ * Reads "sm_86", "8.6", "86" or a name. A name that is unknown, or that stands for several compute
+ * capabilities, fails with the candidates. A name that ends in "..." was cut by nvidia-smi.
+ */
+MUST_CHECK bool catalog_parse_gpu(Arena *arena, const char *text, Gpu *gpu, Error *error);
+
+/* The compute capability of a name, or 0 unless it is certain. */
+int catalog_gpu_cc(const char *name);

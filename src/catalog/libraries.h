@@ -1,0 +1,19 @@
+/* Well-known libraries, whose code the general rule would misjudge. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum {
+    LAYOUT_ORDINARY,
+    LAYOUT_EXTRAS, /* it keeps kernels for single GPUs beside its main code, and picks by itself */
+    LAYOUT_POOL,   /* all its kernels are for single GPUs, and it picks by itself */
+    LAYOUT_TOOL,   /* a compiler, driver or profiler: the GPU code inside is its raw material */
+} LibraryLayout;
+
+typedef struct {
+    LibraryLayout layout;
+    bool is_nvidias; /* so it is replaced, not rebuilt */
+} Library;
+
+/* By SONAME or file name, on Linux or Windows. */
+Library catalog_library(const char *name);

@@ -1,0 +1,45 @@
+#include "cli/command.h"
+#include "report/text.h"
+
+static int run(Arena *arena, const Options *options)
+{
+    Machines machines = {0};
+    Report report;
+    Error error;
+    if (!choose_machines(arena, &options->machine, &machines, &error) ||
+        !job_check(arena, &options->files, machines, &report, &error))
+        return print_error(arena, options->format, error.message);
+    return print_report(arena, options, &report, text_check,
+                        status_of(report.verdict, options->is_strict));
+}
+
+const Command CHECK_COMMAND = {
+    .name = "check",
+    .question = "Will these files run here, or on the machine that I describe?",
+    .takes = TAKES_PATHS | TAKES_MACHINE | TAKES_STRICT,
+    .run = run,
+    .help =
+        "Usage: cuwhy check [OPTIONS] PATH...\n"
+        "\n"
+        "Holds the GPU code in files and folders against a GPU and driver: this machine's,\n"
+        "unless you describe one. With --gpu alone it names the lowest driver that will do.\n"
+        "\n"
+        "Options:\n" HELP_MACHINE_OPTIONS "  --strict         also exit 1 for partial and no-cuda\n"
+        "  --deep           search all of a file for GPU code, and unpack all that is found\n"
+        "  -v, --verbose    show the evidence, and every finding and file\n" HELP_OUTPUT_OPTIONS
+        "\n"
+        "Verdicts and exit status:\n"
+        "  runs     0  machine code fits\n"
+        "  jit      0  it runs once the driver has compiled its PTX\n"
+        "  partial  0  its main code fits, and some optional kernels do not\n"
+        "  no-cuda  0  no GPU code was found\n"
+        "  fails    1  it will fail, with the CUDA error shown\n"
+        "           2  bad usage, or an input that cannot be read\n"
+        "  unknown  3  cannot tell\n"
+        "\n"
+        "Examples:\n"
+        "  cuwhy check build/bin/llama-cli\n"
+        "  cuwhy check libfoo.so --gpu \"GTX 1060\" --driver 535.161.07\n"
+        "  cuwhy check dist/ --gpu 7.5 --gpu 8.6 --gpu 9.0 --strict\n"
+        "  ssh node7 nvidia-smi | cuwhy check ./app --machine -\n",
+};

@@ -1,0 +1,53 @@
+#include "cli/command.h"
+
+#include "base/utf8.h"
+#include "os/system.h"
+#include "report/json.h"
+
+#include <stdio.h>
+
+static void complain(Arena *arena, const char *message)
+{
+    fprintf(stderr, "cuwhy: %s\n", utf8_printable(arena, message));
+}
+
+int print_result(const char *text, int status)
+{
+    Error error = {"out of memory"};
+    if (text && fputs(text, stdout) >= 0 && fflush(stdout) == 0)
+        return status;
+    if (text)
+        system_failure(&error);
+    fprintf(stderr, "cuwhy: cannot write the result: %s\n", error.message);
+    return EXIT_BAD_INPUT;
+}
+
+int print_error(Arena *arena, OutputFormat format, const char *message)
+{
+    complain(arena, message);
+    return print_result(format == OUTPUT_JSON ? json_error(arena, message) : "", EXIT_BAD_INPUT);
+}
+
+int print_report(Arena *arena, const Options *options, const Report *report, TextRenderer *render,
+                 int status)
+{
+    bool is_json = options->format == OUTPUT_JSON;
+    EACH (const String, message, report->input_errors)
+        complain(arena, *message);
+    if (report->input_errors.count > 0)
+        status = EXIT_BAD_INPUT;
+    if (report->input_errors.count > 0 && report->input_errors.count == report->files.count) {
+        const char *message = strings_join(arena, report->input_errors, "; ");
+        return print_result(is_json ? json_error(arena, message) : "", status);
+    }
+    return print_result(
+        is_json ? json_report(arena, report) : render(arena, report, options->style), status);
+}
+
+int status_of(Verdict verdict, bool is_strict)
+{
+    if (verdict == VERDICT_UNKNOWN)
+        return EXIT_UNKNOWN;
+    bool is_lax_pass = verdict == VERDICT_PARTIAL || verdict == VERDICT_NO_CUDA;
+    return verdict == VERDICT_FAILS || (is_strict && is_lax_pass) ? EXIT_FAILS : EXIT_PASSES;
+}

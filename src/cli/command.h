@@ -1,0 +1,47 @@
+/* The commands, and what they share: printing and exit statuses. */
+#pragma once
+
+#include "cli/options.h"
+
+enum {
+    EXIT_PASSES = 0,
+    EXIT_FAILS = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_UNKNOWN = 3,
+};
+
+typedef struct {
+    const char *name;
+    const char *question;
+    const char *help;
+    unsigned takes;
+    int (*run)(Arena *arena, const Options *options);
+} Command;
+
+extern const Command CHECK_COMMAND;
+extern const Command LIST_COMMAND;
+extern const Command MACHINE_COMMAND;
+
+#define HELP_MACHINE_OPTIONS                                                                       \
+    "  --gpu GPU        a name (\"RTX 3090\", t4) or compute capability (8.6, sm_86); "            \
+    "repeatable\n"                                                                                 \
+    "  --driver V       a driver (535.161.07, 535) or the CUDA version in nvidia-smi (12.2)\n"     \
+    "  --machine FILE   saved output of `cuwhy machine --json` or nvidia-smi; - reads the input\n"
+
+#define HELP_OUTPUT_OPTIONS                                                                        \
+    "  --format FORMAT  text or json; --json for short\n"                                          \
+    "  --color[=WHEN]   always, never or auto; NO_COLOR is honoured\n"
+
+/* Prints a result and returns `status`, unless the result is NULL or cannot be written. */
+int print_result(const char *text, int status);
+
+/* Prints to standard error, and as JSON to standard output if that was asked for. */
+int print_error(Arena *arena, OutputFormat format, const char *message);
+
+typedef const char *TextRenderer(Arena *arena, const Report *report, Style style);
+
+/* Prints a report on files, with the errors about any that could not be read. */
+int print_report(Arena *arena, const Options *options, const Report *report, TextRenderer *render,
+                 int status);
+
+int status_of(Verdict verdict, bool is_strict);

@@ -1,0 +1,32 @@
+#include "cli/command.h"
+#include "report/json.h"
+#include "report/text.h"
+
+static int run(Arena *arena, const Options *options)
+{
+    Report report;
+    Error error;
+    if (!job_machine(arena, &options->machine, &report, &error))
+        return print_error(arena, options->format, error.message);
+    return print_result(options->format == OUTPUT_JSON
+                            ? json_snapshots(arena, &report)
+                            : text_machines(arena, &report, options->style),
+                        EXIT_PASSES);
+}
+
+const Command MACHINE_COMMAND = {
+    .name = "machine",
+    .question = "Which GPUs, driver and toolkits are here?",
+    .takes = TAKES_MACHINE,
+    .run = run,
+    .help = "Usage: cuwhy machine [OPTIONS]\n"
+            "\n"
+            "Shows the GPUs, driver and CUDA compilers of this machine, and what is wrong with\n"
+            "its driver. With --json it prints a snapshot on one line, for `check --machine`.\n"
+            "\n"
+            "Options:\n" HELP_MACHINE_OPTIONS HELP_OUTPUT_OPTIONS "\n"
+            "Examples:\n"
+            "  cuwhy machine\n"
+            "  cuwhy machine --json > snapshot.json\n"
+            "  cuwhy machine --gpu \"GTX 1660S\"\n",
+};

@@ -1,0 +1,83 @@
+#include "cli/command.h"
+#include "cuwhy.h"
+#include "os/file.h"
+
+static const Command *const COMMANDS[] = {&CHECK_COMMAND, &LIST_COMMAND, &MACHINE_COMMAND};
+
+static const char *overview(Arena *arena)
+{
+    Text text = {.arena = arena};
+    text_add(&text, "cuwhy tells whether a CUDA program will run on a GPU and driver, and if not,\n"
+                    "which file is at fault and what fixes it. It needs no GPU or CUDA toolkit.\n"
+                    "\n"
+                    "Usage: cuwhy COMMAND [OPTIONS]\n"
+                    "\n");
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        text_addf(&text, "  %-9s %s\n", COMMANDS[i]->name, COMMANDS[i]->question);
+    text_add(&text, "\n"
+                    "Examples:\n"
+                    "  cuwhy check ./my-program\n"
+                    "  cuwhy check libfoo.so --gpu \"RTX 3090\" --driver 535\n"
+                    "  cuwhy list libfoo.so\n"
+                    "\n"
+                    "`cuwhy COMMAND --help` explains a command; `cuwhy --version` tells the "
+                    "version.\n");
+    return text_string(&text);
+}
+
+static const Command *find_command(Arena *arena, const char *word, Error *error)
+{
+    Strings names = {0};
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (str_equal(word, COMMANDS[i]->name))
+            return COMMANDS[i];
+        PUSH(arena, names, COMMANDS[i]->name);
+    }
+    PUSH(arena, names, "--help");
+    PUSH(arena, names, "--version");
+    const char *hint = did_you_mean(arena, word, names);
+    if (!*hint && (file_exists(word) || folder_exists(word)))
+        hint =
+            arena_printf(arena, " Did you mean \"cuwhy check %s\"?", str_shell_word(arena, word));
+    error_set(error, "unknown command \"%s\".%s", word,
+              *hint ? hint : " `cuwhy --help` lists the commands.");
+    return NULL;
+}
+
+static bool is_help(const char *word)
+{
+    return str_equal(word, "--help") || str_equal(word, "-h") || str_equal(word, "help");
+}
+
+static int dispatch(Arena *arena, Strings words)
+{
+    if (words.count == 0 || (words.count == 1 && is_help(words.items[0])))
+        return print_result(overview(arena), words.count ? EXIT_PASSES : EXIT_BAD_INPUT);
+    if (str_equal(words.items[0], "--version") || str_equal(words.items[0], "-V"))
+        return print_result(arena_printf(arena, "cuwhy %s\n", cuwhy_version()), EXIT_PASSES);
+
+    bool wants_help = is_help(words.items[0]);
+    Error error;
+    Error ignored;
+    const Command *command = find_command(arena, words.items[wants_help], &error);
+    Strings rest = {words.items + 1, words.count - 1, 0};
+    Options options;
+    bool ok = options_parse(arena, rest, command ? command->takes : ~0U, &options,
+                            command ? &error : &ignored);
+    if (command && (wants_help || options.wants_help))
+        return print_result(command->help, EXIT_PASSES);
+    if (!command || !ok)
+        return print_error(arena, options.format, error.message);
+    return command->run(arena, &options);
+}
+
+int main(int count, char **arguments)
+{
+    Arena arena = {0};
+    Strings words = {0};
+    for (int i = 1; i < count; i++)
+        PUSH(&arena, words, arguments[i]);
+    int status = dispatch(&arena, words);
+    arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,166 @@
+#include "cli/options.h"
+
+#include "os/system.h"
+
+#include <string.h>
+
+typedef enum {
+    OPTION_GPU,
+    OPTION_DRIVER,
+    OPTION_MACHINE,
+    OPTION_STRICT,
+    OPTION_DEEP,
+    OPTION_KERNELS,
+    OPTION_FORMAT,
+    OPTION_JSON,
+    OPTION_COLOR,
+    OPTION_VERBOSE,
+    OPTION_HELP,
+} OptionId;
+
+typedef struct {
+    const char *name;
+    OptionId id;
+    unsigned needs;
+    const char *example; /* of its value, if it must have one */
+} Option;
+
+/* Not getopt_long: it takes abbreviations, and each new option would break one of those. */
+static const Option OPTIONS[] = {
+    {"--gpu", OPTION_GPU, TAKES_MACHINE, "\"RTX 3090\""},
+    {"--driver", OPTION_DRIVER, TAKES_MACHINE, "535.161.07"},
+    {"--machine", OPTION_MACHINE, TAKES_MACHINE, "snapshot.json"},
+    {"--strict", OPTION_STRICT, TAKES_STRICT, NULL},
+    {"--deep", OPTION_DEEP, TAKES_PATHS, NULL},
+    {"--kernels", OPTION_KERNELS, TAKES_KERNELS, NULL},
+    {"--format", OPTION_FORMAT, 0, "json"},
+    {"--json", OPTION_JSON, 0, NULL},
+    {"--color", OPTION_COLOR, 0, NULL},
+    {"--verbose", OPTION_VERBOSE, 0, NULL},
+    {"-v", OPTION_VERBOSE, 0, NULL},
+    {"--help", OPTION_HELP, 0, NULL},
+    {"-h", OPTION_HELP, 0, NULL},
+};
+
+const char *did_you_mean(Arena *arena, const char *word, Strings names)
+{
+    const char *best = NULL;
+    size_t least = strlen(word) < 5 ? 2 : 3;
+    EACH (const String, name, names) {
+        bool is_start = strlen(word) >= 3 && str_starts(*name, word);
+        size_t distance = is_start ? 1 : str_distance(str_lower(arena, word), *name);
+        if (distance < least) {
+            least = distance;
+            best = *name;
+        }
+    }
+    return best ? arena_printf(arena, " Did you mean \"%s\"?", best) : "";
+}
+
+static bool colour_by_default(void)
+{
+    return system_is_terminal(stdout) && !system_setting("NO_COLOR") &&
+           !str_equal(system_variable("TERM"), "dumb");
+}
+
+static bool is_colour_choice(const char *word)
+{
+    return str_equal(word, "always") || str_equal(word, "never") || str_equal(word, "auto");
+}
+
+static bool set_colour(Options *options, const char *value, Error *error)
+{
+    if (value && !is_colour_choice(value))
+        return FAIL(error, "--color takes always, never or auto, not \"%s\"", value);
+    options->style.has_colour =
+        str_equal(value, "auto") ? colour_by_default() : !str_equal(value, "never");
+    return true;
+}
+
+static bool set_format(Options *options, const char *value, Error *error)
+{
+    if (!str_equal(value, "text") && !str_equal(value, "json"))
+        return FAIL(error, "--format takes text or json, not \"%s\"", value);
+    options->format = str_equal(value, "json") ? OUTPUT_JSON : OUTPUT_TEXT;
+    return true;
+}
+
+static bool apply(Arena *arena, OptionId id, const char *value, Options *options, Error *error)
+{
+    if (id == OPTION_GPU)
+        PUSH(arena, options->machine.gpus, value);
+    if (id == OPTION_MACHINE)
+        PUSH(arena, options->machine.files, value);
+    if (id == OPTION_DRIVER && options->machine.driver)
+        return FAIL(error, "--driver can be given once; for several machines use --machine");
+    if (id == OPTION_DRIVER)
+        options->machine.driver = value;
+    options->is_strict |= id == OPTION_STRICT;
+    options->files.deep |= id == OPTION_DEEP;
+    options->files.lists_kernels |= id == OPTION_KERNELS;
+    options->style.is_verbose |= id == OPTION_VERBOSE;
+    options->wants_help |= id == OPTION_HELP;
+    if (id == OPTION_FORMAT || id == OPTION_JSON)
+        return set_format(options, id == OPTION_JSON ? "json" : value, error);
+    return id != OPTION_COLOR || set_colour(options, value, error);
+}
+
+static const Option *find_option(Arena *arena, const char *name, unsigned takes, Error *error)
+{
+    Strings names = {0};
+    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
+        bool applies = (option->needs & takes) == option->needs;
+        if (applies)
+            PUSH(arena, names, option->name);
+        if (!str_equal(option->name, name))
+            continue;
+        if (!applies)
+            error_set(error, "%s does not apply to this command.", name);
+        return applies ? option : NULL;
+    }
+    error_set(error, "unknown option %s.%s", name, did_you_mean(arena, name, names));
+    return NULL;
+}
+
+static bool read_option(Arena *arena, Strings words, size_t *at, unsigned takes, Options *options,
+                        Error *error)
+{
+    const char *word = words.items[*at];
+    const char *next = *at + 1 < words.count ? words.items[*at + 1] : NULL;
+    size_t length = strcspn(word, "=");
+    const char *value = word[length] ? word + length + 1 : NULL;
+    const Option *option = find_option(arena, arena_copy_n(arena, word, length), takes, error);
+    if (!option)
+        return false;
+    if (value && !option->example && option->id != OPTION_COLOR)
+        return FAIL(error, "%s takes no value", option->name);
+    if (!value && next && !str_starts(next, "--") &&
+        (option->example || (option->id == OPTION_COLOR && is_colour_choice(next))))
+        value = words.items[++*at];
+    if (option->example && (!value || !*value))
+        return FAIL(error, "%s needs a value, as in %s %s", option->name, option->name,
+                    option->example);
+    return apply(arena, option->id, value, options, error);
+}
+
+bool options_parse(Arena *arena, Strings words, unsigned takes, Options *options, Error *error)
+{
+    *options = (Options){.style.has_colour = colour_by_default()};
+    bool ok = true;
+    bool reads_options = true;
+    Error later_error;
+    for (size_t at = 0; at < words.count; at++) {
+        const char *word = words.items[at];
+        if (reads_options && str_equal(word, "--"))
+            reads_options = false;
+        else if (reads_options && word[0] == '-' && word[1])
+            ok &= read_option(arena, words, &at, takes, options, ok ? error : &later_error);
+        else if (takes & TAKES_PATHS)
+            PUSH(arena, options->files.paths, word);
+        else if (ok)
+            ok = FAIL(error, "unexpected argument \"%s\"", word);
+    }
+    if (ok && (takes & TAKES_PATHS) && options->files.paths.count == 0 && !options->wants_help)
+        return FAIL(error, "name at least one file or folder.");
+    return ok;
+}

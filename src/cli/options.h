@@ -1,0 +1,34 @@
+/* The command line. */
+#pragma once
+
+#include "api/jobs.h"
+#include "report/page.h"
+
+typedef enum {
+    OUTPUT_TEXT,
+    OUTPUT_JSON,
+} OutputFormat;
+
+/* Which options a command takes, beyond those for output. */
+enum {
+    TAKES_PATHS = 1,
+    TAKES_MACHINE = 2,
+    TAKES_STRICT = 4,
+    TAKES_KERNELS = 8,
+};
+
+typedef struct {
+    FileRequest files;
+    MachineRequest machine;
+    OutputFormat format;
+    Style style;
+    bool is_strict;
+    bool wants_help;
+} Options;
+
+/* Reads the words after the command. `format` is right even on failure, for the error's sake. */
+MUST_CHECK bool options_parse(Arena *arena, Strings words, unsigned takes, Options *options,
+                              Error *error);
+
+/* " Did you mean X?" for the nearest of `names`, or "" if none is near. */
+const char *did_you_mean(Arena *arena, const char *word, Strings names);

@@ -1,0 +1,38 @@
+/* What the readers of ELF, PE and COFF files have in common: where in the file to look. */
+#pragma once
+
+#include "base/vec.h"
+
+#include <stdint.h>
+
+typedef enum {
+    REGION_FATBIN,
+    REGION_RELOCATABLE_FATBIN,
+    REGION_WRAPPERS,
+    REGION_DATA,
+} RegionKind;
+
+typedef struct {
+    RegionKind kind;
+    uint64_t offset;
+    uint64_t size;
+    uint64_t address;
+} Region;
+
+/* What a program or library asks of the dynamic loader. */
+typedef struct {
+    const char *own_name;
+    Strings needed;
+    const char *rpath;
+    const char *runpath;
+} Linkage;
+
+typedef struct {
+    bool is_object;
+    VEC(Region) regions;
+    Linkage linkage;
+    uint64_t extent; /* where the file ends, by its own tables */
+} HostFile;
+
+/* By the section's name, whole or cut to the 8 letters that a linked PE file keeps. */
+RegionKind region_kind_of(const char *section);

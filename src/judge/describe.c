@@ -1,0 +1,335 @@
+#include "judge/describe.h"
+
+#include "base/text.h"
+#include "catalog/libraries.h"
+#include "model/inventory.h"
+
+/* PTX this many instruction set generations behind the GPU often lacks the kernels meant for it. */
+#define FAR_OLDER 2
+
+typedef struct {
+    Arena *arena;
+    const Build *build;
+    const Platform *platform;
+    const Judgement *judgement;
+    Loader loader;
+    Inventory code; /* of the container that decides */
+    const char *subject;
+    const char *gpu;
+    const char *driver;
+    const char *target; /* of the entry that decides */
+    const char *isa;
+    Finding *finding;
+} Case;
+
+#define SAY(c, ...) arena_printf((c)->arena, __VA_ARGS__)
+#define NOTE(c, ...) PUSH((c)->arena, (c)->finding->notes, SAY(c, __VA_ARGS__))
+
+static void conclude(const Case *c, Cause cause, int error, const char *summary)
+{
+    c->finding->cause = cause;
+    c->finding->error = error;
+    c->finding->summary = summary;
+}
+
+/* A pool and a device link stand or fall with all their parts. */
+static Inventory deciding_code(Arena *arena, const Build *build, const Judgement *judgement)
+{
+    const Container *container = judgement->container;
+    if (judgement->choice.is_relinked && container->place == PLACE_LOADED) {
+        Inventory inputs = {0};
+        EACH (const Container, input, build->containers) {
+            Entries entries = container_entries(build, input);
+            const Entry *entry = judgement->choice.entry;
+            bool decides =
+                !entry || (entry >= entries.items && entry < entries.items + entries.count);
+            if (input->is_relocatable && entries.count > 0 && decides)
+                inventory_add(arena, &inputs, entries);
+        }
+        return inputs;
+    }
+    if (!container || container->place == PLACE_LOOSE ||
+        catalog_library(build->name).layout == LAYOUT_POOL)
+        return inventory_of_kernels(arena, build);
+    Inventory one = {0};
+    inventory_add(arena, &one, container_entries(build, container));
+    return one;
+}
+
+static Cause direction(const Case *c)
+{
+    int cc = c->loader.cc;
+    bool all_above = true;
+    bool all_older = true;
+    bool has_tegra = false;
+    bool has_near_miss = false;
+    EACH (const InventoryRow, row, c->code.rows) {
+        Target target = row->target;
+        bool is_tegra = catalog_architecture(target.arch).is_tegra;
+        all_above &= target.arch > cc;
+        all_older &= arch_major(target.arch) < arch_major(cc);
+        has_tegra |= is_tegra;
+        has_near_miss |= !is_tegra && arch_major(target.arch) == arch_major(cc) && target.arch < cc;
+    }
+    if (all_above)
+        return CAUSE_GPU_OLDER_THAN_BUILD;
+    if (c->loader.gpu.is_tegra && (has_near_miss || !has_tegra))
+        return CAUSE_JETSON_GENERIC_BUILD;
+    return all_older ? CAUSE_GPU_NEWER_THAN_BUILD : CAUSE_GPU_NOT_IN_BUILD;
+}
+
+/* Targets that look as if they should serve the GPU, and why they do not. */
+static void note_near_misses(const Case *c)
+{
+    Strings jetson = {0};
+    Strings specific = {0};
+    EACH (const InventoryRow, row, c->code.rows) {
+        Target target = row->target;
+        if (target.arch > c->loader.cc && arch_major(target.arch) != arch_major(c->loader.cc))
+            continue;
+        if (catalog_architecture(target.arch).is_tegra && !c->loader.gpu.is_tegra)
+            strings_add_new(c->arena, &jetson, target_text(c->arena, target));
+        else if (target.suffix && target.arch < c->loader.cc)
+            strings_add_new(c->arena, &specific, target_text(c->arena, target));
+    }
+    if (jetson.count > 0 && c->finding->cause == CAUSE_GPU_NOT_IN_BUILD)
+        NOTE(c, "%s %s only on Jetson boards.", strings_list(c->arena, jetson, 4),
+             jetson.count == 1 ? "runs" : "run");
+    if (specific.count > 0)
+        NOTE(c, "%s: an `a` target serves one GPU and an `f` target one family, even as PTX.",
+             strings_list(c->arena, specific, 4));
+    if (c->finding->cause == CAUSE_JETSON_GENERIC_BUILD)
+        NOTE(c, "A Jetson GPU takes only machine code built for exactly that GPU.");
+}
+
+static const char *needed_code(const Case *c)
+{
+    int cc = c->platform->gpu.cc;
+    Strings cubins = {0};
+    for (int arch = cc; arch_major(arch) == arch_major(cc) && arch > 0; arch--) {
+        Architecture kin = catalog_architecture(arch);
+        if (arch == cc || (kin.generation && !kin.is_tegra && !c->loader.gpu.is_tegra))
+            PUSH(c->arena, cubins, SAY(c, "sm_%d", arch));
+    }
+    return SAY(c, "%s, or PTX for compute_%d or lower", strings_join(c->arena, cubins, " or "), cc);
+}
+
+static void nothing_fits(const Case *c)
+{
+    bool is_bare_ptx = c->judgement->container->is_bare;
+    EACH (const InventoryRow, row, c->code.rows)
+        is_bare_ptx &= row->target.kind == CODE_PTX;
+    /* Handed to the driver as text, PTX is not chosen but compiled, and that is what fails. */
+    conclude(c, direction(c), is_bare_ptx ? ERROR_INVALID_PTX : ERROR_NO_KERNEL_IMAGE,
+             SAY(c, "%s has no code for %s", c->subject, c->gpu));
+    c->finding->needs = needed_code(c);
+    note_near_misses(c);
+}
+
+static void ptx_too_new(const Case *c)
+{
+    conclude(c, CAUSE_PTX_NEWER_THAN_DRIVER, ERROR_UNSUPPORTED_PTX,
+             SAY(c, "%s has only PTX for %s, and %s is too old to read it", c->subject, c->gpu,
+                 c->driver));
+    c->finding->needs = SAY(c, "machine code for sm_%d, or PTX of version %s or lower",
+                            c->platform->gpu.cc, version_text(c->arena, c->loader.ptx_limit));
+}
+
+static void driver_too_old(const Case *c, Reason reason)
+{
+    Version toolkit =
+        reason == REASON_RUNTIME_TOO_NEW ? judge_runtime(c->build) : c->build->toolkit;
+    if (reason == REASON_ZSTD_TOO_NEW)
+        conclude(c, CAUSE_DRIVER_TOO_OLD, ERROR_INVALID_IMAGE,
+                 SAY(c, "%s is compressed with zstd, which %s cannot read", c->subject, c->driver));
+    else
+        conclude(c, CAUSE_DRIVER_TOO_OLD,
+                 reason == REASON_RUNTIME_TOO_NEW ? ERROR_INSUFFICIENT_DRIVER : ERROR_INVALID_IMAGE,
+                 SAY(c, "%s was built with CUDA %s, and %s is too old for that", c->subject,
+                     version_text(c->arena, toolkit), c->driver));
+}
+
+static void driver_lacks_gpu(const Case *c, bool was_dropped)
+{
+    conclude(c, CAUSE_DRIVER_LACKS_GPU, 0,
+             was_dropped ? SAY(c, "%s no longer supports %s", c->driver, c->gpu)
+                         : SAY(c, "%s is older than %s, and cannot drive it", c->driver, c->gpu));
+    c->finding->needs = was_dropped
+                            ? SAY(c, "a driver of branch %d or older", c->loader.gpu.last_driver)
+                            : SAY(c, "driver %d or newer", c->loader.gpu.first_driver);
+}
+
+static const char *doubt(const Case *c, Reason reason)
+{
+    switch (reason) {
+    case REASON_OLDER_PTX_BEHIND:
+        return SAY(c,
+                   "Its best PTX (%s, version %s) is too new for the driver, and an older one is "
+                   "readable. NVIDIA does not say whether the driver falls back; its linkers do "
+                   "not, which would mean error 222.",
+                   c->target, c->isa);
+    case REASON_PTX_ABOVE_CUBIN:
+        return SAY(c,
+                   "Machine code fits, but so does closer PTX (%s, version %s) that the driver "
+                   "cannot read. NVIDIA's guide says that the machine code wins; its linkers take "
+                   "the PTX and fail.",
+                   c->target, c->isa);
+    case REASON_SPECIFIC_PTX_ABOVE:
+        return SAY(c,
+                   "Plain PTX fits, but higher PTX (%s) serves only other GPUs. Some of NVIDIA's "
+                   "linkers pick that one and fail; what the driver does is not documented.",
+                   c->target);
+    case REASON_DESKTOP_CUBIN_ON_ORIN:
+        return SAY(c,
+                   "Only desktop code (%s) is near. With CUDA 12 an Orin refuses it (error "
+                   "209); with CUDA 13 it is reported to run, but that is not documented.",
+                   c->target);
+    case REASON_ONLY_LTO:
+        return SAY(c,
+                   "It has LTO-IR (%s), which becomes machine code only when it is linked. "
+                   "Check the linked program instead.",
+                   c->target);
+    case REASON_UNKNOWN_FAMILY:
+        return SAY(c, "Whether %s serves this GPU is newer than my tables.", c->target);
+    case REASON_UNKNOWN_DRIVER:
+        return "My tables give only a lower bound for this driver, or it is newer than my tables. "
+               "Pass the CUDA version that nvidia-smi prints as --driver, or update cuwhy.";
+    default:
+        return "It has a kind of code or compression that is newer than my tables.";
+    }
+}
+
+static void cannot_tell(const Case *c, Reason reason)
+{
+    conclude(c, CAUSE_MISSING_FACTS, 0,
+             SAY(c, "cannot tell whether %s runs on %s", c->subject, c->gpu));
+    PUSH(c->arena, c->finding->notes, doubt(c, reason));
+    if (reason != REASON_ONLY_LTO)
+        NOTE(c, "To settle it, run the program once on that machine with CUDA_LAUNCH_BLOCKING=1.");
+}
+
+static void describe_reason(const Case *c, Reason reason)
+{
+    switch (reason) {
+    case REASON_NOTHING_FITS:
+        nothing_fits(c);
+        break;
+    case REASON_JIT_FORCED:
+        conclude(c, CAUSE_JIT_DISABLED, ERROR_NO_KERNEL_IMAGE,
+                 SAY(c, "%s has no PTX for %s, and CUDA_FORCE_PTX_JIT forbids its machine code",
+                     c->subject, c->gpu));
+        break;
+    case REASON_JIT_DISABLED:
+        conclude(c, CAUSE_JIT_DISABLED, ERROR_JIT_DISABLED,
+                 SAY(c, "%s needs its PTX on %s, and CUDA_DISABLE_PTX_JIT forbids compiling it",
+                     c->subject, c->gpu));
+        break;
+    case REASON_PTX_TOO_NEW:
+        ptx_too_new(c);
+        break;
+    case REASON_ZSTD_TOO_NEW:
+    case REASON_CUBIN_TOO_NEW:
+    case REASON_RUNTIME_TOO_NEW:
+        driver_too_old(c, reason);
+        break;
+    case REASON_DRIVER_PREDATES_GPU:
+    case REASON_DRIVER_DROPPED_GPU:
+        driver_lacks_gpu(c, reason == REASON_DRIVER_DROPPED_GPU);
+        break;
+    default:
+        cannot_tell(c, reason);
+    }
+}
+
+static void describe_partial(const Case *c)
+{
+    c->finding->summary =
+        SAY(c, "%s runs on %s, but some of its kernels do not", c->subject, c->gpu);
+    size_t count = c->judgement->unserved;
+    if (count > 0)
+        NOTE(c, "%zu source file%s in it %s built for fewer GPUs than the rest.", count,
+             plural(count), count == 1 ? "was" : "were");
+    if (c->judgement->first_is_unserved)
+        NOTE(c, "One is the very first, which is usually the program's own code and no optional "
+                "extra: expect the error.");
+    else
+        NOTE(c, "Such kernels are usually extras, which the program calls only on their own GPUs.");
+}
+
+static bool describe_old_ptx(const Case *c)
+{
+    const Entry *entry = c->judgement->choice.entry;
+    if (!entry || entry->target.kind != CODE_PTX || catalog_library(c->build->name).is_nvidias ||
+        c->loader.gpu.era - catalog_architecture(entry->target.arch).era < FAR_OLDER)
+        return false;
+    conclude(c, CAUSE_KERNEL_COMPILED_OUT, 0,
+             SAY(c, "%s runs on %s only through PTX for the far older %s", c->subject, c->gpu,
+                 c->target));
+    NOTE(c, "It loads, but kernels that need newer instructions may be compiled out of that PTX. "
+            "If you see wrong output or \"no device code compatible\", this is why.");
+    return true;
+}
+
+static void add_evidence(const Case *c)
+{
+    Strings *evidence = &c->finding->evidence;
+    const Judgement *judgement = c->judgement;
+    PUSH(c->arena, *evidence, SAY(c, "it holds %s", c->finding->holds));
+    if (judgement->container)
+        PUSH(c->arena, *evidence,
+             SAY(c, "the code at byte %llu decides",
+                 (unsigned long long)judgement->container->offset));
+    if (judgement->choice.is_relinked)
+        PUSH(c->arena, *evidence, "no linked cubin serves, so the driver links the inputs again");
+    if (judgement->choice.entry)
+        PUSH(c->arena, *evidence, SAY(c, "the entry in question is %s", c->target));
+    if (version_known(c->loader.ptx_limit))
+        PUSH(c->arena, *evidence,
+             SAY(c, "%s reads PTX up to version %s", c->driver,
+                 version_text(c->arena, c->loader.ptx_limit)));
+}
+
+static Case open_case(Arena *arena, const Build *build, const Platform *platform,
+                      const Judgement *judgement)
+{
+    const Entry *entry = judgement->choice.entry;
+    const char *driver = driver_text(arena, platform->driver);
+    const char *gpu = gpu_text(arena, platform->gpu);
+    return (Case){
+        .arena = arena,
+        .build = build,
+        .platform = platform,
+        .judgement = judgement,
+        .loader = loader_for(platform),
+        .code = deciding_code(arena, build, judgement),
+        .gpu = platform->gpu.name ? arena_printf(arena, "your %s", gpu) : gpu,
+        .driver = driver ? driver : "the last driver for that GPU",
+        .target = entry ? target_text(arena, entry->target) : "",
+        .isa = entry && version_known(entry->isa) ? version_text(arena, entry->isa) : "",
+    };
+}
+
+bool describe_judgement(Arena *arena, const Build *build, const Platform *platform,
+                        const Judgement *judgement, const char *subject, Finding *finding)
+{
+    if (judgement->verdict < VERDICT_JIT)
+        return false;
+    Case c = open_case(arena, build, platform, judgement);
+    c.subject = subject;
+    c.finding = finding;
+    *finding = (Finding){.verdict = judgement->verdict,
+                         .toolkit = build->toolkit,
+                         .machines = platform->machines,
+                         .gpu = platform->gpu,
+                         .driver = platform->driver,
+                         .holds = inventory_text(arena, &c.code)};
+    if (judgement->verdict != VERDICT_JIT)
+        describe_reason(&c, judgement->choice.reason);
+    else if (!describe_old_ptx(&c))
+        return false;
+    if (judgement->verdict == VERDICT_PARTIAL)
+        describe_partial(&c);
+    finding->error_text = catalog_error_text(finding->error);
+    add_evidence(&c);
+    return true;
+}

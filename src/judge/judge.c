@@ -1,0 +1,282 @@
+#include "judge/judge.h"
+
+#include "base/bytes.h"
+#include "catalog/libraries.h"
+
+#define OUTCOMES 4
+
+/* One container, held against the platform. */
+typedef struct {
+    Choice choice;
+    unsigned width; /* distinct major architectures; 0 for a container that plays no part */
+    bool is_pooled;
+} Standing;
+
+typedef struct {
+    const Build *build;
+    Arena *arena;
+    Standing *standings;
+    unsigned baseline; /* the width of the widest containers with kernels */
+    Judgement result;
+} Bench;
+
+typedef enum {
+    GROUP_BASELINE,
+    GROUP_EXTRAS,
+    GROUP_POOL,
+} Group;
+
+Version judge_runtime(const Build *build)
+{
+    if (build->runtime_major && build->runtime_major != build->toolkit.major)
+        return (Version){.major = (uint16_t)build->runtime_major, .parts = 1};
+    return build->uses_runtime ? build->toolkit : (Version){0};
+}
+
+const char *judge_driver_floor(const Build *build)
+{
+    return catalog_driver_floor(judge_runtime(build), build->is_for_windows);
+}
+
+static bool is_below_floor(const Build *build, Driver driver)
+{
+    Version runtime = judge_runtime(build);
+    if (runtime.major != driver.cuda.major || runtime.major < FIRST_COMPATIBLE_MAJOR)
+        return version_compare(runtime, driver.cuda) > 0;
+    const char *floor = catalog_driver_floor(runtime, false);
+    if (!floor || !driver.release || version_compare(driver.cuda, runtime) >= 0)
+        return false;
+    Version release = version_parse(driver.release);
+    /* A number above Linux's within the branch is a Windows release. */
+    if (build->is_for_windows && release.major > version_parse(floor).major)
+        floor = judge_driver_floor(build);
+    return version_compare(release, version_parse(floor)) < 0;
+}
+
+/* What stops the program before any kernel is looked at. */
+static Reason driver_obstacle(const Build *build, const Platform *platform, const Loader *loader)
+{
+    Version cuda = platform->driver.cuda;
+    if (version_known(cuda) && !platform->gpu.is_served) {
+        int first = loader->gpu.first_driver;
+        int last = loader->gpu.last_driver;
+        if (last && version_compare(cuda, catalog_branch_cuda(last)) > 0)
+            return REASON_DRIVER_DROPPED_GPU;
+        if (first && version_compare(cuda, catalog_branch_cuda(first)) < 0)
+            return REASON_DRIVER_PREDATES_GPU;
+    }
+    if (version_known(cuda) && is_below_floor(build, platform->driver))
+        return platform->driver.cuda_is_at_least && !loader->gpu.is_tegra ? REASON_UNKNOWN_DRIVER
+                                                                          : REASON_RUNTIME_TOO_NEW;
+    return REASON_NONE;
+}
+
+static unsigned width_of(Entries entries)
+{
+    uint64_t majors = 0;
+    unsigned width = 0;
+    EACH (const Entry, entry, entries) {
+        uint64_t bit = (uint64_t)1 << (arch_major(entry->target.arch) % 64);
+        bool counts = entry->target.kind == CODE_CUBIN || entry->target.kind == CODE_PTX;
+        width += counts && !(majors & bit);
+        majors |= counts ? bit : 0;
+    }
+    return (unsigned)larger(width, 1);
+}
+
+static bool has_fitting_lto(const Loader *loader, Entries entries, const Entry **found)
+{
+    EACH (const Entry, entry, entries) {
+        *found = entry;
+        if (entry->target.kind == CODE_LTO && entry->target.arch <= loader->cc)
+            return true;
+    }
+    return false;
+}
+
+static Choice choose(const Build *build, const Container *container, const Loader *loader)
+{
+    Entries entries = container_entries(build, container);
+    Choice choice = select_entry(loader, entries);
+    const Entry *lto;
+    /* The link that is still to come can compile LTO-IR for this GPU. */
+    if (choice.verdict == VERDICT_FAILS && container->is_relocatable &&
+        container->place == PLACE_LOADED && has_fitting_lto(loader, entries, &lto))
+        return (Choice){.verdict = VERDICT_UNKNOWN, .reason = REASON_ONLY_LTO, .entry = lto};
+    if (choice.verdict == VERDICT_RUNS && !build->uses_runtime && version_known(loader->cuda) &&
+        build->toolkit.major > loader->cuda.major) {
+        bool is_sure = !loader->limits_are_lower_bounds;
+        choice.verdict = is_sure ? VERDICT_FAILS : VERDICT_UNKNOWN;
+        choice.reason = is_sure ? REASON_CUBIN_TOO_NEW : REASON_UNKNOWN_DRIVER;
+    }
+    return choice;
+}
+
+/* With no fitting linked cubin the driver links the inputs again, and then needs them all. */
+static Standing relink(const Build *build, const Loader *loader)
+{
+    Standing worst = {0};
+    EACH (const Container, container, build->containers) {
+        if (!container->is_relocatable || container->entry_count == 0)
+            continue;
+        Choice choice = choose(build, container, loader);
+        unsigned width = width_of(container_entries(build, container));
+        worst.width = worst.width ? (unsigned)smaller(worst.width, width) : width;
+        if (choice.verdict > worst.choice.verdict)
+            worst.choice = choice;
+    }
+    worst.choice.verdict = verdict_worst(worst.choice.verdict, VERDICT_JIT);
+    worst.choice.is_relinked = true;
+    return worst;
+}
+
+static void apply_relink(const Container *container, const Standing *inputs, Standing *standing)
+{
+    Reason reason = standing->choice.reason;
+    bool lacks_cubin = reason == REASON_NOTHING_FITS || reason == REASON_JIT_FORCED;
+    bool inputs_serve = inputs->choice.verdict == VERDICT_JIT;
+    if (lacks_cubin || (reason == REASON_DESKTOP_CUBIN_ON_ORIN && inputs_serve) ||
+        (container->is_hollow && !inputs_serve))
+        standing->choice = inputs->choice;
+    standing->width = (unsigned)larger(standing->width, inputs->width);
+}
+
+static void take_standings(Bench *bench, const Loader *loader, LibraryLayout layout)
+{
+    const Build *build = bench->build;
+    Standing inputs = relink(build, loader);
+    for (size_t i = 0; i < build->containers.count; i++) {
+        const Container *container = &build->containers.items[i];
+        Standing *standing = &bench->standings[i];
+        if (container->place == PLACE_LINK_INPUT || container->kernels == KERNELS_NONE)
+            continue;
+        standing->choice = choose(build, container, loader);
+        standing->width = width_of(container_entries(build, container));
+        if (container->is_device_linked && inputs.width > 0)
+            apply_relink(container, &inputs, standing);
+        standing->is_pooled =
+            layout == LAYOUT_POOL || (container->place == PLACE_LOOSE && standing->width == 1);
+    }
+}
+
+static bool is_in(const Bench *bench, const Standing *standing, Group group)
+{
+    if (standing->width == 0 || standing->is_pooled)
+        return standing->width > 0 && group == GROUP_POOL;
+    return group == (standing->width >= bench->baseline ? GROUP_BASELINE : GROUP_EXTRAS);
+}
+
+static bool is_waiting(const Bench *bench)
+{
+    return bench->result.to_open.count > 0;
+}
+
+/*
+ * Looks for a container with kernels in a group, with this verdict or with any for VERDICT_NONE.
+ * If only closed containers could be one, asks for those. True if it found one or asked.
+ */
+static bool find(Bench *bench, Group group, Verdict verdict, size_t *found)
+{
+    *found = NOT_FOUND;
+    size_t count = bench->build->containers.count;
+    for (int asking = 0; asking < 2 && *found == NOT_FOUND; asking++) {
+        for (size_t i = 0; i < count; i++) {
+            const Standing *standing = &bench->standings[i];
+            if (!is_in(bench, standing, group) || (verdict && standing->choice.verdict != verdict))
+                continue;
+            if (asking)
+                PUSH(bench->arena, bench->result.to_open, i);
+            else if (bench->build->containers.items[i].kernels == KERNELS_SOME &&
+                     (*found == NOT_FOUND ||
+                      standing->choice.reason > bench->standings[*found].choice.reason))
+                *found = i;
+        }
+    }
+    bench->result.until_first = true;
+    return *found != NOT_FOUND || is_waiting(bench);
+}
+
+/* Takes the first of these verdicts that a container of the group has, if it is worse than ours. */
+static void weigh(Bench *bench, Group group, const Verdict order[OUTCOMES], bool is_optional)
+{
+    for (size_t i = 0; i < OUTCOMES && !is_waiting(bench); i++) {
+        Verdict verdict = is_optional && order[i] == VERDICT_FAILS ? VERDICT_PARTIAL : order[i];
+        size_t found;
+        if (group == GROUP_EXTRAS && verdict <= bench->result.verdict)
+            continue;
+        if (!find(bench, group, order[i], &found))
+            continue;
+        if (found != NOT_FOUND && verdict > bench->result.verdict) {
+            bench->result.verdict = verdict;
+            bench->result.choice = bench->standings[found].choice;
+            bench->result.container = &bench->build->containers.items[found];
+        }
+        return;
+    }
+}
+
+/* The widest containers are the program's main code; narrower ones are extras for single GPUs. */
+static void find_baseline(Bench *bench)
+{
+    size_t count = bench->build->containers.count;
+    for (size_t i = 0; i < count; i++)
+        if (!bench->standings[i].is_pooled && bench->standings[i].width > bench->baseline)
+            bench->baseline = bench->standings[i].width;
+    size_t found;
+    find(bench, GROUP_BASELINE, VERDICT_NONE, &found);
+}
+
+static void count_unserved(Bench *bench)
+{
+    bool has_seen_kernels = false;
+    bench->result.until_first = false;
+    for (size_t i = 0; i < bench->build->containers.count; i++) {
+        const Standing *standing = &bench->standings[i];
+        Kernels kernels = bench->build->containers.items[i].kernels;
+        bool is_unserved = standing->choice.verdict == VERDICT_FAILS && !standing->is_pooled;
+        if (standing->width == 0)
+            continue;
+        if (is_unserved && kernels == KERNELS_UNKNOWN)
+            PUSH(bench->arena, bench->result.to_open, i);
+        bench->result.unserved += is_unserved;
+        bench->result.first_is_unserved |= is_unserved && !has_seen_kernels;
+        has_seen_kernels = true;
+    }
+}
+
+static void weigh_all(Bench *bench, LibraryLayout layout)
+{
+    static const Verdict worst_first[] = {VERDICT_FAILS, VERDICT_UNKNOWN, VERDICT_JIT,
+                                          VERDICT_RUNS};
+    static const Verdict best_first[] = {VERDICT_RUNS, VERDICT_JIT, VERDICT_UNKNOWN, VERDICT_FAILS};
+    find_baseline(bench);
+    /* A library that picks its own kernels has optional ones even among its widest. */
+    weigh(bench, GROUP_BASELINE, layout == LAYOUT_EXTRAS ? best_first : worst_first, false);
+    bool has_main_code = bench->baseline > 0;
+    if (layout != LAYOUT_EXTRAS)
+        weigh(bench, GROUP_EXTRAS, worst_first, true);
+    if (layout != LAYOUT_EXTRAS || !has_main_code)
+        weigh(bench, GROUP_POOL, best_first, has_main_code);
+    if (bench->result.verdict == VERDICT_PARTIAL && !is_waiting(bench))
+        count_unserved(bench);
+}
+
+Judgement judge_build(const Build *build, const Platform *platform, Arena *arena)
+{
+    Loader loader = loader_for(platform);
+    Reason obstacle = driver_obstacle(build, platform, &loader);
+    if (obstacle != REASON_NONE) {
+        Verdict verdict = obstacle == REASON_UNKNOWN_DRIVER ? VERDICT_UNKNOWN : VERDICT_FAILS;
+        return (Judgement){.verdict = verdict, .choice = {.verdict = verdict, .reason = obstacle}};
+    }
+    Bench bench = {.build = build, .arena = arena, .result.verdict = VERDICT_NO_CUDA};
+    bench.standings = arena_alloc(arena, build->containers.count, sizeof *bench.standings);
+    if (!bench.standings)
+        return (Judgement){.verdict = VERDICT_UNKNOWN};
+    LibraryLayout layout = catalog_library(build->name).layout;
+    take_standings(&bench, &loader, layout);
+    weigh_all(&bench, layout);
+    if (is_waiting(&bench))
+        bench.result.verdict = VERDICT_NONE;
+    return bench.result;
+}

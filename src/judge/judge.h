@@ -1,0 +1,26 @@
+/* The verdict on one build for one platform. Pure: no input, no output, no state. */
+#pragma once
+
+#include "judge/select.h"
+
+typedef struct {
+    Verdict verdict; /* VERDICT_NONE while `to_open` is not empty */
+    Choice choice;   /* the one that decides the verdict */
+    const Container *container;
+    size_t unserved; /* for `partial`: how many containers with kernels */
+    bool first_is_unserved;
+
+    /* Containers of which the judge must know whether they have kernels, before it is asked again.
+     */
+    Indices to_open;
+    bool until_first; /* it is enough to open them up to the first that has some */
+} Judgement;
+
+/* The arena serves `to_open` and working space. */
+Judgement judge_build(const Build *build, const Platform *platform, Arena *arena);
+
+/* The toolkit whose runtime the build starts, as far as that is known. */
+Version judge_runtime(const Build *build);
+
+/* The lowest driver release on which that runtime starts, or NULL. */
+const char *judge_driver_floor(const Build *build);

@@ -1,0 +1,56 @@
+/* Which entry of one container the driver loads. docs/rules.md gives the rules and sources. */
+#pragma once
+
+#include "catalog/catalog.h"
+#include "model/build.h"
+#include "model/finding.h"
+
+typedef enum {
+    REASON_NONE,
+    /* Sure failures. Of several, the later tells the user more. */
+    REASON_NOTHING_FITS,
+    REASON_JIT_FORCED,
+    REASON_JIT_DISABLED,
+    REASON_PTX_TOO_NEW,
+    REASON_ZSTD_TOO_NEW,
+    REASON_CUBIN_TOO_NEW,
+    REASON_RUNTIME_TOO_NEW,
+    REASON_DRIVER_PREDATES_GPU,
+    REASON_DRIVER_DROPPED_GPU,
+    /* Cases that no source settles. */
+    REASON_OLDER_PTX_BEHIND,
+    REASON_PTX_ABOVE_CUBIN,
+    REASON_SPECIFIC_PTX_ABOVE,
+    REASON_DESKTOP_CUBIN_ON_ORIN,
+    REASON_ONLY_LTO,
+    REASON_UNKNOWN_ENTRY,
+    REASON_UNKNOWN_FAMILY,
+    REASON_UNKNOWN_DRIVER,
+} Reason;
+
+typedef struct {
+    Verdict verdict; /* runs, jit, unknown or fails */
+    Reason reason;
+    const Entry *entry; /* the one loaded, or the one that the reason is about */
+    bool is_relinked;
+} Choice;
+
+/* A platform with its table look-ups done, to be held against many containers. */
+typedef struct {
+    int cc; /* by its current name */
+    int reported_cc;
+    Architecture gpu;
+    Version cuda;      /* unknown for a driver that is simply new enough */
+    Version ptx_limit; /* likewise */
+    bool limits_are_lower_bounds;
+    bool reads_zstd;
+    bool orin_may_take_desktop_cubins;
+    JitSettings jit;
+    Architecture kin[10]; /* the architectures of the GPU's own major, by minor */
+    int old_name;         /* what the GPU's architecture was called before, or 0 */
+} Loader;
+
+/* With no driver given, it stands for the newest one that serves the GPU. */
+Loader loader_for(const Platform *platform);
+
+Choice select_entry(const Loader *loader, Entries entries);

@@ -1,0 +1,95 @@
+#include "logs/clean.h"
+
+#include "base/text.h"
+#include "base/utf8.h"
+
+#define ESCAPE 0x1b
+#define BYTE_ORDER_MARK 0xfeff
+
+typedef enum {
+    ENCODING_UTF8,
+    ENCODING_UTF16_LITTLE,
+    ENCODING_UTF16_BIG,
+} Encoding;
+
+/* PowerShell's ">" writes UTF-16. Without a mark, the zero halves of ASCII letters give it away. */
+static Encoding encoding_of(Bytes raw)
+{
+    uint16_t first = bytes_u16(raw, 0);
+    uint16_t second = bytes_u16(raw, 2);
+    if (first == BYTE_ORDER_MARK || (first && second && (first | second) < 0x80))
+        return ENCODING_UTF16_LITTLE;
+    if (first == 0xfffe || (first && second && ((first | second) & 0x80ff) == 0))
+        return ENCODING_UTF16_BIG;
+    return ENCODING_UTF8;
+}
+
+static uint32_t utf16_unit(Bytes raw, size_t at, Encoding encoding)
+{
+    uint32_t unit = bytes_u16(raw, at);
+    return encoding == ENCODING_UTF16_BIG ? (unit >> 8 | unit << 8) & 0xffff : unit;
+}
+
+static uint32_t next_character(Bytes raw, size_t *at, Encoding encoding)
+{
+    if (encoding == ENCODING_UTF8) {
+        uint32_t character;
+        size_t length = utf8_decode(bytes_from(raw, *at), &character);
+        /* What is not UTF-8 is most likely Latin-1 or its Windows cousin. */
+        character = length ? character : bytes_u8(raw, *at);
+        *at += length ? length : 1;
+        return character;
+    }
+    uint32_t unit = utf16_unit(raw, *at, encoding);
+    uint32_t low = utf16_unit(raw, *at + 2, encoding);
+    *at += 2;
+    if (unit >> 10 != 0x36 || low >> 10 != 0x37)
+        return unit >> 11 == 0x1b ? UTF8_REPLACEMENT : unit;
+    *at += 2;
+    return 0x10000 + ((unit & 0x3ff) << 10) + (low & 0x3ff);
+}
+
+/* 0 for a character that is dropped. */
+static uint32_t plain(uint32_t c)
+{
+    if (c == 0xa0 || (c >= 0x2000 && c <= 0x200a) || c == 0x202f || c == 0x3000)
+        return ' ';
+    if ((c >= 0x2010 && c <= 0x2013) || c == 0x2212)
+        return '-';
+    if (c == '\r' || c == 0x85 || c == 0x2028 || c == '\f')
+        return '\n';
+    if (c == BYTE_ORDER_MARK || (c >= 0x200b && c <= 0x200f) || (c < ' ' && !is_space((int)c)))
+        return 0;
+    return c;
+}
+
+static void skip_colour_code(Bytes raw, size_t *at, Encoding encoding)
+{
+    size_t after = *at;
+    if (next_character(raw, &after, encoding) != '[')
+        return;
+    while (after < raw.size && next_character(raw, &after, encoding) < '@')
+        continue;
+    *at = after;
+}
+
+const char *clean_text(Arena *arena, Bytes raw)
+{
+    Encoding encoding = encoding_of(raw);
+    Text text = {.arena = arena};
+    uint32_t previous = 0;
+    for (size_t at = 0; at < raw.size;) {
+        uint32_t c = next_character(raw, &at, encoding);
+        if (c == 0)
+            return NULL;
+        char encoded[4];
+        if (c == ESCAPE)
+            skip_colour_code(raw, &at, encoding);
+        else if (c == 0x2026)
+            text_add(&text, "...");
+        else if (plain(c) && !(c == '\n' && previous == '\r'))
+            text_add_n(&text, encoded, utf8_encode(plain(c), encoded));
+        previous = c;
+    }
+    return text_string(&text);
+}

@@ -1,0 +1,167 @@
+#include "logs/smi.h"
+
+#include "base/text.h"
+#include "catalog/catalog.h"
+#include "catalog/gpu_names.h"
+#include "logs/smi_csv.h"
+#include "model/target.h"
+
+#include <string.h>
+
+#define LONGEST_CELL 160
+#define MOST_GPUS 1024
+
+typedef struct {
+    Arena *arena;
+    Machines *machines;
+    Machine machine;
+    Version cuda;
+} Reader;
+
+static void finish_machine(Reader *reader)
+{
+    Machine *machine = &reader->machine;
+    /* The banner knows better than the tables, on Jetson and with a compatibility driver. */
+    if (version_known(reader->cuda))
+        machine->driver = (Driver){.release = machine->driver.release, .cuda = reader->cuda};
+    if (machine->gpus.count > 0 || version_known(machine->driver.cuda))
+        PUSH(reader->arena, *reader->machines, *machine);
+    *reader = (Reader){.arena = reader->arena, .machines = reader->machines};
+}
+
+/* What follows `words`, in any case and with any blanks between them; else NULL. */
+static const char *after_words(const char *text, const char *words)
+{
+    for (; *words; words++) {
+        if (*words == ' ')
+            text = str_skip_space(text);
+        else if (to_lower(*text++) != *words)
+            return NULL;
+    }
+    return text;
+}
+
+/* Up to the end of the line or one of `stops`, with runs of blanks made one. */
+static const char *field(Arena *arena, const char *text, const char *stops)
+{
+    char out[LONGEST_CELL];
+    size_t length = 0;
+    for (; *text && *text != '\n' && !strchr(stops, *text) && length < sizeof out; text++)
+        if (!is_space(*text) || (length > 0 && out[length - 1] != ' '))
+            out[length++] = (char)(is_space(*text) ? ' ' : *text);
+    return str_trim(arena, arena_copy_n(arena, out, length));
+}
+
+static void add_gpu(Reader *reader, const char *name)
+{
+    if (reader->machine.gpus.count < MOST_GPUS)
+        PUSH(reader->arena, reader->machine.gpus, (Gpu){.name = name, .cc = catalog_gpu_cc(name)});
+}
+
+static void read_driver(Reader *reader, const char *value)
+{
+    const char *end;
+    if (version_scan(value, &end).parts < 2)
+        return;
+    if (reader->machine.gpus.count > 0 && reader->machine.driver.release)
+        finish_machine(reader);
+    reader->machine.driver =
+        catalog_driver(arena_copy_n(reader->arena, value, (size_t)(end - value)));
+}
+
+static void read_cuda(Reader *reader, const char *value)
+{
+    Version version = version_parse(value);
+    if (version.parts == 2)
+        reader->cuda = version;
+}
+
+static void read_product(Reader *reader, const char *value)
+{
+    add_gpu(reader, field(reader->arena, value, ""));
+}
+
+/* "GPU 0: Tesla T4 (UUID: ...)", from after "GPU ". */
+static void read_list_line(Reader *reader, const char *value)
+{
+    const char *name = value + strspn(value, "0123456789");
+    if (name == value || *name != ':')
+        return;
+    name = field(reader->arena, name + 1, "");
+    const char *lower = str_lower(reader->arena, name);
+    const char *uuid = strstr(lower, " (uuid");
+    if (uuid)
+        add_gpu(reader, arena_copy_n(reader->arena, name, (size_t)(uuid - lower)));
+}
+
+static bool starts_with_bus_id(const char *text)
+{
+    size_t domain = strspn(text, "0123456789abcdefABCDEF");
+    return ((domain == 4 || domain == 8) && text[domain] == ':') || after_words(text, "n/a");
+}
+
+/* "| 0  Tesla T4  Off | 00000000:00:04.0 Off |", from after the first bar. */
+static void read_table_row(Reader *reader, const char *value)
+{
+    static const char *const modes[] = {" on", " off", " wddm", " tcc", " mcdm", " n/a"};
+    const char *name = value + strspn(value, "0123456789");
+    const char *bar = memchr(name, '|', strnlen(name, LONGEST_CELL));
+    if (name == value || !is_space(*name) || !bar || !starts_with_bus_id(str_skip_space(bar + 1)))
+        return;
+    name = field(reader->arena, name, "|");
+    for (size_t i = 0; i < COUNT_OF(modes); i++)
+        if (str_ends(str_lower(reader->arena, name), modes[i]))
+            add_gpu(reader, arena_copy_n(reader->arena, name, strlen(name) - strlen(modes[i])));
+}
+
+static const struct {
+    const char *words;
+    void (*read)(Reader *reader, const char *value);
+} FORMS[] = {
+    {"driver version : ", read_driver},
+    {"kmd version : ", read_driver},
+    {"cuda version : ", read_cuda},
+    {"cuda umd version : ", read_cuda},
+    {"product name : ", read_product},
+    {"gpu ", read_list_line},
+    {"| ", read_table_row},
+};
+
+static Machines read_forms(Arena *arena, const char *text)
+{
+    Machines found = {0};
+    Reader reader = {.arena = arena, .machines = &found};
+    for (const char *at = text; *at; at++) {
+        for (size_t i = 0; i < COUNT_OF(FORMS); i++) {
+            const char *value = after_words(at, FORMS[i].words);
+            if (value)
+                FORMS[i].read(&reader, value);
+        }
+    }
+    finish_machine(&reader);
+    return found;
+}
+
+static bool tells_every_gpu(Machines machines)
+{
+    bool tells = machines.count > 0;
+    EACH (const Machine, machine, machines) {
+        tells &= machine->gpus.count > 0;
+        EACH (const Gpu, gpu, machine->gpus)
+            tells &= gpu->cc != 0;
+    }
+    return tells;
+}
+
+void smi_read(Arena *arena, const char *text, Machines *machines)
+{
+    Machines found = read_forms(arena, text);
+    /* Stray lines can look like CSV, so that is read only where it can add something. */
+    Machines rows = {0};
+    if (!tells_every_gpu(found))
+        smi_csv_read(arena, text, &rows);
+    if (rows.count > 0 && (found.count == 0 || rows.items[0].driver.release))
+        found = rows;
+    EACH (const Machine, machine, found)
+        PUSH(arena, *machines, *machine);
+}

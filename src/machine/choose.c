@@ -1,0 +1,95 @@
+#include "machine/choose.h"
+
+#include "base/text.h"
+#include "catalog/catalog.h"
+#include "catalog/gpu_names.h"
+#include "logs/clean.h"
+#include "logs/smi.h"
+#include "machine/probe.h"
+#include "machine/snapshot.h"
+#include "machine/variables.h"
+#include "os/file.h"
+
+#include <string.h>
+
+bool request_is_described(const MachineRequest *request)
+{
+    return request->gpus.count > 0 || request->files.count > 0;
+}
+
+static bool read_text(Arena *arena, const char *text, Machines *machines, Error *error)
+{
+    size_t count_before = machines->count;
+    if (!text)
+        return FAIL(error, "not a text file");
+    if (!*str_skip_space(text))
+        return FAIL(error, "the file is empty");
+    bool is_json = *str_skip_space(text) == '{' || strstr(text, "\"gpus\"");
+    if (!is_json)
+        smi_read(arena, text, machines);
+    else if (!snapshots_read(arena, text, machines, error))
+        return false;
+    if (machines->count > count_before)
+        return true;
+    if (strstr(text, "NVIDIA-SMI has failed") || strstr(text, "Failed to initialize NVML"))
+        return FAIL(error, "nvidia-smi failed there, so this names no GPU or driver; "
+                           "`cuwhy machine` on that machine tells why");
+    return FAIL(error, "found no GPU or driver in it; give the output of `cuwhy machine --json` "
+                       "or of nvidia-smi");
+}
+
+static bool read_file(Arena *arena, const char *path, Machines *machines, Error *error)
+{
+    Arena scratch = {0};
+    Bytes raw;
+    bool ok = file_read_all(path, &scratch, &raw, error) &&
+              read_text(arena, clean_text(&scratch, raw), machines, error);
+    arena_free_into(&scratch, arena);
+    return ok || FAIL(error, "%s: %s", path, error->message);
+}
+
+static bool add_described(Arena *arena, Strings names, Machines *machines, Error *error)
+{
+    Machine machine = {0};
+    EACH (const String, name, names) {
+        Gpu gpu;
+        if (!catalog_parse_gpu(arena, *name, &gpu, error))
+            return false;
+        PUSH(arena, machine.gpus, gpu);
+    }
+    if (names.count > 0)
+        PUSH(arena, *machines, machine);
+    return true;
+}
+
+/* What the real driver did says nothing about the one that is asked about. */
+static void replace_driver(Machine *machine, Driver driver)
+{
+    machine->driver = driver;
+    machine->libcuda = (Libcuda){0};
+    machine->kernel_module = NULL;
+    EACH (Gpu, gpu, machine->gpus)
+        gpu->is_served = false;
+}
+
+bool choose_machines(Arena *arena, const MachineRequest *request, Machines *machines, Error *error)
+{
+    Driver driver = {0};
+    if (request->driver && !catalog_parse_driver(arena, request->driver, &driver, error))
+        return false;
+    if (!add_described(arena, request->gpus, machines, error))
+        return false;
+    EACH (const String, path, request->files)
+        if (!read_file(arena, *path, machines, error))
+            return false;
+    if (!request_is_described(request))
+        PUSH(arena, *machines, probe_machine(arena));
+    JitSettings here = jit_settings();
+    EACH (Machine, machine, *machines) {
+        if (request->driver)
+            replace_driver(machine, driver);
+        machine->jit.is_forced |= here.is_forced;
+        machine->jit.is_disabled |= here.is_disabled;
+    }
+    return true;
+}

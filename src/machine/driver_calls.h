@@ -1,0 +1,13 @@
+/*
+ * The only code that calls NVIDIA's libraries. It runs in a child process, and writes each fact as
+ * a line of "key value" as soon as it has it, so that a later hang or crash loses nothing.
+ */
+#pragma once
+
+#include <stdio.h>
+
+/* Keys: unloadable, path, lacks, cuda, error, gpu (the capability, then the name), done. */
+void ask_libcuda(FILE *out);
+
+/* Keys: release, error, gpu, uuid (of the GPU before it), done. */
+void ask_nvml(FILE *out);

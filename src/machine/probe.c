@@ -1,0 +1,169 @@
+#include "machine/probe.h"
+
+#include "base/bounds.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "catalog/catalog.h"
+#include "catalog/gpu_names.h"
+#include "machine/driver_calls.h"
+#include "machine/kernel.h"
+#include "machine/variables.h"
+#include "model/finding.h"
+#include "os/child.h"
+#include "os/file.h"
+#include "os/system.h"
+
+#include <string.h>
+
+#define NVML_VERSION_MISMATCH 18
+
+/* What one child process found out. */
+typedef struct {
+    ChildResult child;
+    const char *unloadable;
+    const char *path;
+    const char *lacks;
+    const char *release;
+    Version cuda;
+    int error;
+    bool is_done;
+    Gpus gpus;
+    Strings uuids;
+} Answer;
+
+static void take_gpu(Arena *arena, Answer *answer, const char *value)
+{
+    const char *name = str_skip_space(value + strspn(value, "0123456789"));
+    int cc = str_number(value);
+    PUSH(arena, answer->gpus,
+         (Gpu){
+             .name = *name ? name : NULL, .cc = cc ? cc : catalog_gpu_cc(name), .is_served = true});
+    PUSH(arena, answer->uuids, NULL);
+}
+
+static void take_line(Arena *arena, Answer *answer, const char *line)
+{
+    const char *value = strchr(line, ' ');
+    value = value ? value + 1 : "";
+    unsigned number = (unsigned)str_number(value);
+    if (str_starts(line, "unloadable "))
+        answer->unloadable = value;
+    else if (str_starts(line, "path "))
+        answer->path = value;
+    else if (str_starts(line, "lacks "))
+        answer->lacks = value;
+    else if (str_starts(line, "release ") && number > 0)
+        answer->release = value;
+    else if (str_starts(line, "cuda ") && number >= 1000)
+        answer->cuda = version_of(number / 1000, number % 1000 / 10);
+    else if (str_starts(line, "error "))
+        answer->error = number ? (int)number : -1;
+    else if (str_starts(line, "gpu "))
+        take_gpu(arena, answer, value);
+    else if (str_starts(line, "uuid ") && answer->uuids.count > 0)
+        answer->uuids.items[answer->uuids.count - 1] = value;
+    else if (str_starts(line, "done "))
+        answer->is_done = true;
+}
+
+static Answer collect(Arena *arena, Child child, int64_t deadline)
+{
+    Answer answer = {.child = child_finish(child, deadline, arena)};
+    Strings lines = str_split(arena, answer.child.output, '\n');
+    EACH (const String, line, lines)
+        take_line(arena, &answer, *line);
+    return answer;
+}
+
+static int probe_seconds(void)
+{
+    const char *setting = system_setting("CUWHY_PROBE_TIMEOUT");
+    int seconds = setting ? str_number(setting) : 0;
+    return seconds > 0 ? seconds : MAX_PROBE_SECONDS;
+}
+
+static Libcuda libcuda_state(Arena *arena, const Answer *answer)
+{
+    Libcuda libcuda = {.state = LIBCUDA_BROKEN, .path = answer->path};
+    if (answer->child.end == CHILD_HUNG && !answer->is_done) {
+        libcuda.state = LIBCUDA_HANGS;
+        libcuda.detail = arena_printf(arena, "It gave no answer within %d s.", probe_seconds());
+    } else if (!answer->is_done) {
+        libcuda.state = LIBCUDA_CRASHES;
+        libcuda.detail = answer->child.signal
+                             ? arena_printf(arena, "Signal %d ended it.", answer->child.signal)
+                             : "The process that asked it ended early, or could not be started.";
+    } else if (answer->unloadable && str_starts(answer->unloadable, "libcuda.so.1: cannot open")) {
+        libcuda.state = LIBCUDA_MISSING;
+    } else if (answer->unloadable) {
+        libcuda.detail = arena_printf(arena, "The loader says: %s", answer->unloadable);
+    } else if (answer->error) {
+        libcuda.state = LIBCUDA_REFUSES;
+        libcuda.error = answer->error > 0 ? answer->error : 0;
+    } else if (answer->lacks) {
+        libcuda.detail = arena_printf(arena, "It lacks the function %s.", answer->lacks);
+    } else {
+        libcuda.state = LIBCUDA_WORKS;
+    }
+    return libcuda;
+}
+
+/* On Linux the real file is named like libcuda.so.535.161.07. */
+static const char *release_in_file_name(Arena *arena, const char *path)
+{
+    const char *real = path ? file_real_path(arena, path) : NULL;
+    const char *release = real ? str_after(path_name(real), "libcuda.so.") : NULL;
+    return release && str_number(release) >= 100 ? release : NULL;
+}
+
+static Driver driver_of(Arena *arena, const Answer *cuda, const Answer *nvml, const char *module)
+{
+    const char *release = nvml->release;
+    release = release ? release : release_in_file_name(arena, cuda->path);
+    release = release ? release : module;
+    /* The library's own word decides, also where a compatibility copy is newer than the release. */
+    if (version_known(cuda->cuda))
+        return (Driver){.release = release, .cuda = cuda->cuda};
+    return release ? catalog_driver(release) : (Driver){0};
+}
+
+static void find_gpus(Arena *arena, const Answer *cuda, const Answer *nvml, Machine *machine)
+{
+    const char *visible = machine->visible_devices;
+    if (machine->libcuda.state == LIBCUDA_WORKS && cuda->gpus.count > 0) {
+        machine->gpus = cuda->gpus;
+        return;
+    }
+    Strings uuids = nvml->uuids;
+    Gpus all = nvml->gpus.count ? nvml->gpus : kernel_gpus(arena, &uuids);
+    machine->gpus = visible ? visible_gpus(arena, all, uuids, visible) : all;
+    machine->hides_all_gpus =
+        visible && machine->gpus.count == 0 && (all.count > 0 || hides_every_gpu(visible));
+    if (machine->libcuda.state == LIBCUDA_WORKS) {
+        machine->libcuda.state = LIBCUDA_REFUSES;
+        machine->libcuda.error = ERROR_NO_DEVICE;
+    }
+}
+
+Machine probe_machine(Arena *arena)
+{
+    /* Side by side and apart, so that one library's hang or crash does not cost the other's facts.
+     */
+    int64_t deadline = system_milliseconds() + (int64_t)probe_seconds() * 1000;
+    Child cuda_child = child_start(ask_libcuda);
+    Child nvml_child = child_start(ask_nvml);
+    Answer cuda = collect(arena, cuda_child, deadline);
+    Answer nvml = collect(arena, nvml_child, deadline);
+
+    Machine machine = {
+        .libcuda = libcuda_state(arena, &cuda),
+        .jit = jit_settings(),
+        .kernel_module = kernel_module_release(arena),
+        .visible_devices = arena_copy(arena, system_variable("CUDA_VISIBLE_DEVICES")),
+    };
+    machine.driver = driver_of(arena, &cuda, &nvml, machine.kernel_module);
+    find_gpus(arena, &cuda, &nvml, &machine);
+    if (nvml.error == NVML_VERSION_MISMATCH && machine.libcuda.state == LIBCUDA_REFUSES)
+        machine.libcuda.detail = "NVML also reports a driver/library version mismatch.";
+    return machine;
+}

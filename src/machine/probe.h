@@ -1,0 +1,7 @@
+/* The machine that we run on. A driver that is missing, hangs or crashes is a fact about it. */
+#pragma once
+
+#include "model/machine.h"
+
+/* Starts two child processes, and takes at most MAX_PROBE_SECONDS. */
+Machine probe_machine(Arena *arena);

@@ -1,0 +1,96 @@
+/* Verdicts, their causes, and what to do about them. The names are part of the JSON contract. */
+#pragma once
+
+#include "model/machine.h"
+
+/* From best to worst. */
+typedef enum {
+    VERDICT_NONE, /* not judged */
+    VERDICT_NO_CUDA,
+    VERDICT_RUNS,
+    VERDICT_JIT,
+    VERDICT_PARTIAL,
+    VERDICT_UNKNOWN,
+    VERDICT_FAILS,
+} Verdict;
+
+typedef enum {
+    CAUSE_NONE,
+    CAUSE_GPU_OLDER_THAN_BUILD,
+    CAUSE_GPU_NEWER_THAN_BUILD,
+    CAUSE_GPU_NOT_IN_BUILD,
+    CAUSE_PTX_NEWER_THAN_DRIVER,
+    CAUSE_DRIVER_TOO_OLD,
+    CAUSE_DRIVER_LIBRARY,
+    CAUSE_KERNEL_COMPILED_OUT,
+    CAUSE_JETSON_GENERIC_BUILD,
+    CAUSE_DRIVER_LACKS_GPU,
+    CAUSE_JIT_DISABLED,
+    CAUSE_UNREADABLE_INPUT,
+    CAUSE_MISSING_FACTS,
+} Cause;
+
+enum {
+    ERROR_STUB_LIBRARY = 34,
+    ERROR_INSUFFICIENT_DRIVER = 35,
+    ERROR_NO_DEVICE = 100,
+    ERROR_INVALID_IMAGE = 200,
+    ERROR_NO_KERNEL_IMAGE = 209,
+    ERROR_INVALID_PTX = 218,
+    ERROR_UNSUPPORTED_PTX = 222,
+    ERROR_JIT_DISABLED = 223,
+    ERROR_SYSTEM_NOT_READY = 802,
+    ERROR_DRIVER_MISMATCH = 803,
+    ERROR_COMPAT_UNSUPPORTED = 804,
+};
+
+typedef enum {
+    CONFIDENCE_GENERIC,
+    CONFIDENCE_DERIVED,
+    CONFIDENCE_TESTED,
+} Confidence;
+
+typedef struct {
+    const char *summary;
+    const char *command; /* ready for a POSIX shell, or NULL */
+    Strings details;
+    Confidence confidence;
+} Fix;
+
+typedef struct {
+    Verdict verdict;
+    Cause cause;
+    int error; /* the CUDA error that the user will see, or 0 */
+    const char *error_text;
+    const char *summary; /* stands alone */
+    const char *path;    /* NULL for a finding about the machine */
+    size_t file;         /* with a path, its place among the files of the report */
+    Version toolkit;
+    Indices machines;
+    Gpu gpu;
+    Driver driver;
+    const char *holds;
+    const char *needs;
+    const char *lowest_driver; /* the lowest driver on which the file passes unchanged */
+    Strings notes;             /* always shown */
+    Strings evidence;          /* shown with -v */
+    VEC(Fix) fixes;
+    Strings will_not_help;
+} Finding;
+
+typedef VEC(Finding) Findings;
+
+static inline Verdict verdict_worst(Verdict a, Verdict b)
+{
+    return a > b ? a : b;
+}
+
+static inline bool verdict_passes(Verdict verdict)
+{
+    return verdict <= VERDICT_PARTIAL;
+}
+
+/* NULL for VERDICT_NONE and CAUSE_NONE. */
+const char *verdict_name(Verdict verdict);
+const char *cause_name(Cause cause);
+const char *confidence_name(Confidence confidence);

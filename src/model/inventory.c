@@ -1,0 +1,90 @@
+#include "model/inventory.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+/* Real files have a few dozen. A file that claims more cannot make each entry cost more. */
+#define MOST_ROWS 1024
+
+static int compare_to_row(const Entry *entry, const InventoryRow *row)
+{
+    int order = target_compare(entry->target, row->target);
+    return order ? order : version_compare(entry->isa, row->isa);
+}
+
+static InventoryRow *row_for(Arena *arena, Inventory *inventory, const Entry *entry)
+{
+    size_t count = inventory->rows.count;
+    size_t at = 0;
+    while (at < count && compare_to_row(entry, &inventory->rows.items[at]) > 0)
+        at++;
+    if (at < count && compare_to_row(entry, &inventory->rows.items[at]) == 0)
+        return &inventory->rows.items[at];
+    if (count < MOST_ROWS)
+        PUSH(arena, inventory->rows, (InventoryRow){0});
+    if (inventory->rows.count == count)
+        return NULL;
+    InventoryRow *row = &inventory->rows.items[at];
+    memmove(row + 1, row, (count - at) * sizeof *row);
+    *row = (InventoryRow){.target = entry->target, .isa = entry->isa};
+    return row;
+}
+
+void inventory_add(Arena *arena, Inventory *inventory, Entries container)
+{
+    inventory->containers++;
+    EACH (const Entry, entry, container) {
+        InventoryRow *row = row_for(arena, inventory, entry);
+        if (!row)
+            continue;
+        row->count++;
+        row->stored_size += entry->stored_size;
+        row->unpacked_size += entry->unpacked_size;
+        row->compressions |= 1U << entry->compression;
+    }
+}
+
+Inventory inventory_of(Arena *arena, const Build *build, Place place)
+{
+    Inventory inventory = {0};
+    EACH (const Container, container, build->containers)
+        if (container->place == place)
+            inventory_add(arena, &inventory, container_entries(build, container));
+    return inventory;
+}
+
+Inventory inventory_of_kernels(Arena *arena, const Build *build)
+{
+    Inventory inventory = {0};
+    EACH (const Container, container, build->containers)
+        if (container->kernels != KERNELS_NONE && !container->is_hollow)
+            inventory_add(arena, &inventory, container_entries(build, container));
+    return inventory;
+}
+
+const char *inventory_text(Arena *arena, const Inventory *inventory)
+{
+    Strings ptx = {0};
+    Strings rest = {0};
+    Version isa = {0};
+    EACH (const InventoryRow, row, inventory->rows) {
+        strings_add_new(arena, row->target.kind == CODE_PTX ? &ptx : &rest,
+                        target_text(arena, row->target));
+        isa = version_max(isa, row->isa);
+    }
+    const char *machine_code = rest.count ? strings_join(arena, rest, " ") : "no machine code";
+    if (ptx.count == 0)
+        return arena_printf(arena, "%s, no PTX", machine_code);
+    return arena_printf(arena, "%s, PTX %u.%u for %s", machine_code, isa.major, isa.minor,
+                        strings_join(arena, ptx, " "));
+}
+
+Strings inventory_compressions(Arena *arena, const InventoryRow *row)
+{
+    Strings names = {0};
+    for (Compression kind = COMPRESSION_NONE; kind <= COMPRESSION_UNKNOWN; kind++)
+        if (row->compressions & 1U << kind)
+            PUSH(arena, names, compression_name(kind));
+    return names;
+}

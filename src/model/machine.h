@@ -1,0 +1,94 @@
+/* A machine, probed or described. NULL, 0 and an unknown Version all mean "not known". */
+#pragma once
+
+#include "base/vec.h"
+#include "base/version.h"
+
+typedef struct {
+    const char *name;
+    int cc;
+    bool is_served; /* the driver itself listed it, so it supports it whatever the tables say */
+} Gpu;
+
+typedef VEC(Gpu) Gpus;
+
+typedef struct {
+    const char *release;   /* "535.161.07", kept as text for its leading zeros */
+    Version cuda;          /* the newest CUDA that it supports */
+    bool cuda_is_at_least; /* the tables give only a lower bound for this release */
+} Driver;
+
+/* What CUDA_FORCE_PTX_JIT and CUDA_DISABLE_PTX_JIT ask of the driver. */
+typedef struct {
+    bool is_forced;
+    bool is_disabled;
+} JitSettings;
+
+typedef enum {
+    LIBCUDA_NOT_PROBED,
+    LIBCUDA_WORKS,
+    LIBCUDA_MISSING,
+    LIBCUDA_BROKEN, /* it is there, but cannot be loaded or lacks a function */
+    LIBCUDA_REFUSES,
+    LIBCUDA_HANGS,
+    LIBCUDA_CRASHES,
+} LibcudaState;
+
+typedef struct {
+    LibcudaState state;
+    int error; /* with LIBCUDA_REFUSES, the CUDA error that it returned */
+    const char *path;
+    const char *detail;
+} Libcuda;
+
+typedef enum {
+    TOOL_NVCC,
+    TOOL_PTXAS,
+    TOOL_NVRTC,
+} ToolKind;
+
+typedef struct {
+    ToolKind kind;
+    const char *path;
+    Version version;
+    const char *found_by; /* "PATH", "CUDA_HOME" and so on */
+    bool wins;            /* the one of its kind that a plain build or load would take */
+} Tool;
+
+typedef VEC(Tool) Tools;
+
+typedef struct {
+    const char *name;
+    Gpus gpus;
+    Driver driver;
+    JitSettings jit;
+    Libcuda libcuda;
+    const char *kernel_module;   /* its release */
+    const char *visible_devices; /* CUDA_VISIBLE_DEVICES */
+    bool hides_all_gpus;
+    Tools tools;
+} Machine;
+
+typedef VEC(Machine) Machines;
+
+/* All that a verdict depends on. The machines of a fleet share a few of these. */
+typedef struct {
+    Gpu gpu;
+    Driver driver;
+    JitSettings jit;
+    Indices machines;
+} Platform;
+
+typedef VEC(Platform) Platforms;
+
+/* One for each distinct pair of a GPU of known capability and a driver. */
+Platforms platforms_of(Arena *arena, Machines machines);
+
+/* "Quadro GP100 (compute capability 6.0)" */
+const char *gpu_text(Arena *arena, Gpu gpu);
+/* "driver 535.161.07 (CUDA 12.2)", or NULL if nothing is known of it. */
+const char *driver_text(Arena *arena, Driver driver);
+
+const char *libcuda_state_name(LibcudaState state);
+LibcudaState libcuda_state_parse(const char *name);
+const char *tool_kind_name(ToolKind kind);

@@ -1,0 +1,24 @@
+#include "model/report.h"
+
+#include "base/path.h"
+
+#include <string.h>
+
+const char *file_subject(Arena *arena, const char *path)
+{
+    const char *inner = strstr(path, EMBEDDED_MARK);
+    if (!inner)
+        return path_name(path);
+    return arena_printf(arena, "a program inside %s",
+                        path_name(arena_copy_n(arena, path, (size_t)(inner - path))));
+}
+
+const char *later_release(const char *a, const char *b)
+{
+    if (!a || !b)
+        return a ? a : b;
+    Version first = version_parse(a);
+    Version second = version_parse(b);
+    int order = version_compare(first, second);
+    return order > 0 || (order == 0 && first.parts > second.parts) ? a : b;
+}

@@ -1,0 +1,36 @@
+/* Work in a child process, where a hang or a crash costs only that work. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+typedef struct {
+    int process;
+    int output;
+} Child;
+
+typedef enum {
+    CHILD_FINISHED,
+    CHILD_FAILED,  /* it exited with a status other than 0, or never started */
+    CHILD_CRASHED, /* a signal ended it */
+    CHILD_HUNG,
+} ChildEnd;
+
+typedef struct {
+    ChildEnd end;
+    int signal;
+    const char *output; /* all that it wrote, however it ended */
+} ChildResult;
+
+/* Each line of `output` reaches the parent at once. The standard streams lead nowhere. */
+typedef void ChildTask(FILE *output);
+
+Child child_start(ChildTask *task);
+
+/* Runs a program directly, with no shell, and captures its standard output. */
+Child child_start_program(const char *const arguments[]);
+
+/* Waits until `deadline`, a system_milliseconds value, and then kills the child. */
+ChildResult child_finish(Child child, int64_t deadline, Arena *arena);

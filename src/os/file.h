@@ -1,0 +1,58 @@
+/* Files and folders. Nothing here writes to a user's file. */
+#pragma once
+
+#include "base/source.h"
+#include "base/vec.h"
+
+typedef enum {
+    FILE_REGULAR,
+    FILE_FOLDER,
+    FILE_SPECIAL, /* a pipe, socket or device: opening one can block or act */
+} FileKind;
+
+typedef struct {
+    FileKind kind;
+    bool is_link;
+    bool is_broken_link; /* it dangles or loops */
+    bool is_executable;
+    uint64_t size;
+    uint64_t device;
+    uint64_t inode;
+} FileInfo;
+
+typedef struct {
+    int descriptor;
+    uint64_t size;
+} File;
+
+/* Describes what `path` leads to. On failure `info` still tells a broken link. */
+MUST_CHECK bool file_info(const char *path, FileInfo *info, Error *error);
+bool file_exists(const char *path);
+bool folder_exists(const char *path);
+
+/* The same text for all hard and symbolic links to one file. */
+const char *file_identity(Arena *arena, const FileInfo *info);
+
+/* Opens a regular file, and refuses anything else without blocking. */
+MUST_CHECK bool file_open(const char *path, File *file, Error *error);
+/* Valid while `file` stays open and in place. */
+Source file_source(const File *file);
+void file_close(File *file);
+
+/*
+ * Reads a text file, or standard input for "-", up to MAX_TEXT_FILE; a NUL follows the bytes.
+ * Pipes and the files of /proc are read to their end.
+ */
+MUST_CHECK bool file_read_all(const char *path, Arena *arena, Bytes *out, Error *error);
+
+/* The text of a regular file, or NULL. */
+const char *file_text(Arena *arena, const char *path);
+
+/* Absolute and free of links, or NULL. */
+const char *file_real_path(Arena *arena, const char *path);
+
+/* The names in a folder, sorted. */
+MUST_CHECK bool folder_list(const char *path, Arena *arena, Strings *names, Error *error);
+
+/* The paths in a folder whose names match a str_glob pattern; none if it cannot be read. */
+Strings folder_match(Arena *arena, const char *path, const char *pattern);

@@ -1,0 +1,84 @@
+#include "os/system.h"
+
+#include "base/text.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+bool system_failure(Error *error)
+{
+    if (errno == ELOOP)
+        return FAIL(error, "a loop of symbolic links");
+    error_set(error, "%s", strerror(errno));
+    error->message[0] = to_lower(error->message[0]);
+    return false;
+}
+
+const char *system_variable(const char *name)
+{
+    return getenv(name);
+}
+
+const char *system_setting(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+const char *system_path(Arena *arena, const char *path)
+{
+    const char *root = system_setting("CUWHY_SYSROOT");
+    return root ? arena_printf(arena, "%s%s", root, path) : path;
+}
+
+const char *system_host_name(Arena *arena)
+{
+    char name[256] = {0};
+    return gethostname(name, sizeof name - 1) == 0 ? arena_copy(arena, name) : NULL;
+}
+
+int64_t system_milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+bool system_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream)) != 0;
+}
+
+SharedLibrary *library_open(const char *name, Error *error)
+{
+    void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+    if (!library)
+        error_set(error, "%s", dlerror());
+    return library;
+}
+
+AnyFunction library_function(SharedLibrary *library, const char *name)
+{
+    /* ISO C has no cast from an object pointer to a function pointer. */
+    void *address = dlsym(library, name);
+    AnyFunction function;
+    memcpy(&function, &address, sizeof function);
+    return function;
+}
+
+const char *library_path(SharedLibrary *library)
+{
+    struct link_map *map = NULL;
+    return dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 ? map->l_name : "";
+}
+
+void library_close(SharedLibrary *library)
+{
+    if (library)
+        dlclose(library);
+}

@@ -1,0 +1,34 @@
+/* The process's surroundings: variables, host name, clock, terminal and shared libraries. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+/* Puts errno into words. Always false. */
+bool system_failure(Error *error);
+
+/* NULL if unset. */
+const char *system_variable(const char *name);
+/* NULL if unset or empty. */
+const char *system_setting(const char *name);
+
+/* An absolute system path such as /proc/version, below CUWHY_SYSROOT if that is set. */
+const char *system_path(Arena *arena, const char *path);
+
+const char *system_host_name(Arena *arena);
+int64_t system_milliseconds(void);
+bool system_is_terminal(FILE *stream);
+
+typedef struct SharedLibrary SharedLibrary;
+/* Cast it to the function's real type before the call. */
+typedef void (*AnyFunction)(void);
+
+/* On failure, `error` holds the loader's own words. */
+SharedLibrary *library_open(const char *name, Error *error);
+AnyFunction library_function(SharedLibrary *library, const char *name);
+/* The file that the loader chose. */
+const char *library_path(SharedLibrary *library);
+void library_close(SharedLibrary *library);

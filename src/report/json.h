@@ -1,0 +1,11 @@
+/* Reports as JSON. docs/json.md has the keys. Each function returns NULL if memory runs out. */
+#pragma once
+
+#include "model/report.h"
+
+const char *json_report(Arena *arena, const Report *report);
+
+/* One line for each machine. */
+const char *json_snapshots(Arena *arena, const Report *report);
+
+const char *json_error(Arena *arena, const char *message);

@@ -1,0 +1,119 @@
+#include "scan/loose.h"
+
+#include "base/bounds.h"
+#include "formats/elf.h"
+#include "formats/fatbin.h"
+#include "formats/ptx.h"
+#include "scan/bare.h"
+
+#include <string.h>
+
+#define LARGEST_READ (128 * KIB)
+/* After a find the next one is usually close by, so the reads start small again. */
+#define SMALLEST_READ 512
+/* Enough to tell a real header from its first letters by chance. */
+#define OVERLAP 128
+#define BLOCK 64
+
+/* Written without branches, so that the compiler can test many places at once. */
+static inline uint8_t may_start_code(const uint8_t *at)
+{
+    return ((at[0] == 0x50) & (at[1] == 0xed)) | ((at[0] == 0x7f) & (at[1] == 'E')) |
+           ((at[0] == '.') & (at[1] == 'v'));
+}
+
+/* The first candidate in [from, end), or `end`. The bytes must go on past `end`. */
+static size_t next_candidate(const uint8_t *bytes, size_t from, size_t end)
+{
+    while (from < end) {
+        uint8_t any = 1;
+        if (from + BLOCK <= end) {
+            any = 0;
+            for (size_t i = 0; i < BLOCK; i++)
+                any |= may_start_code(bytes + from + i);
+        }
+        size_t block_end = smaller(from + BLOCK, end);
+        for (size_t at = from; any && at < block_end; at++)
+            if (may_start_code(bytes + at))
+                return at;
+        from = block_end;
+    }
+    return end;
+}
+
+static bool add_embedded(Scan *scan, uint64_t offset, uint64_t limit, uint64_t *end, Error *error)
+{
+    Arena scratch = {0};
+    Elf elf;
+    bool ok = elf_read(source_slice(scan->source, offset, limit - offset), &scratch, &elf, error);
+    if (ok) {
+        PUSH(scan->arena, scan->embedded, source_slice(scan->source, offset, elf.extent));
+        *end = offset + elf.extent;
+    }
+    arena_free_into(&scratch, scan->arena);
+    return ok;
+}
+
+/* Adds the code that starts here and returns its end. What does not parse is just data. */
+static uint64_t try_candidate(Scan *scan, Bytes header, uint64_t offset, uint64_t limit)
+{
+    Error ignored;
+    PtxHeader ptx;
+    uint64_t end = offset;
+    bool found = false;
+    if (fatbin_is_container(header))
+        found =
+            fatbin_read_container(scan->source, offset, limit, (Container){.place = PLACE_LOOSE},
+                                  scan->arena, &scan->build, &end, &ignored);
+    else if (elf_is_cubin(header))
+        found = bare_add_cubin(scan, offset, limit, PLACE_LOOSE, &end, &ignored);
+    else if (elf_is_64_bit(header))
+        found = add_embedded(scan, offset, limit, &end, &ignored);
+    else if (ptx_parse_header(bytes_slice(header, 0, OVERLAP), &ptx))
+        found = bare_add_ptx(scan, offset, limit, PLACE_LOOSE, &end, &ignored);
+    return found ? end : offset;
+}
+
+static bool search_region(Scan *scan, Region region, uint8_t *buffer, Error *error)
+{
+    uint64_t limit = region.offset + region.size;
+    uint64_t read_size = LARGEST_READ;
+    for (uint64_t offset = region.offset; offset + 1 < limit;) {
+        Bytes chunk;
+        if (!source_peek(scan->source, offset, buffer, smaller(read_size + OVERLAP, limit - offset),
+                         &chunk, error))
+            return false;
+        size_t end = smaller(read_size, chunk.size - 1);
+        uint64_t at = 0;
+        while (at < end && (at = next_candidate(buffer, at, end)) < end)
+            at = larger(try_candidate(scan, bytes_from(chunk, at), offset + at, limit) - offset,
+                        at + 1);
+        read_size = at > end ? SMALLEST_READ : smaller(read_size * 4, LARGEST_READ);
+        offset += at;
+        if (scan->build.entries.count >= MAX_ENTRIES_PER_FILE)
+            return FAIL(error, "over the limit of %d fat binary entries", MAX_ENTRIES_PER_FILE);
+    }
+    return true;
+}
+
+static int compare_regions(const void *a, const void *b)
+{
+    return ORDER(((const Region *)a)->offset, ((const Region *)b)->offset);
+}
+
+bool loose_search(Scan *scan, Error *error)
+{
+    uint8_t *buffer = malloc(LARGEST_READ + OVERLAP);
+    bool ok = buffer || FAIL_NO_MEMORY(error);
+    /* In order and once only, even if a damaged table lays its sections over each other. */
+    SORT(scan->data, compare_regions);
+    uint64_t searched = 0;
+    EACH (const Region, region, scan->data) {
+        uint64_t start = larger(region->offset, searched);
+        searched = larger(searched, region->offset + region->size);
+        ok = ok &&
+             search_region(scan, (Region){REGION_DATA, start, searched - start, 0}, buffer, error);
+    }
+    free(buffer);
+    return ok;
+}

@@ -1,0 +1,256 @@
+#include "scan/payloads.h"
+
+#include "base/bounds.h"
+#include "base/text.h"
+#include "catalog/catalog.h"
+#include "formats/cubin.h"
+#include "formats/ptx.h"
+
+#include <inttypes.h>
+
+/*
+ * The largest cubin seen without kernels had 229 kB. One of this size holds kernels or a table
+ * that the program reads, which fails in the same way, so it is not worth the memory to unpack.
+ */
+#define SURELY_USED (4 * MIB)
+#define CHEAP (256 * KIB)
+
+typedef struct {
+    size_t kernels;
+    Version toolkit;
+} Contents;
+
+static bool is_readable(const Entry *entry)
+{
+    return entry->compression != COMPRESSION_UNKNOWN && !entry->has_unknown_flags &&
+           (entry->target.kind == CODE_CUBIN || entry->target.kind == CODE_PTX);
+}
+
+static bool read_cubin(Source payload, Arena *arena, Contents *contents, Strings *names,
+                       Error *error)
+{
+    Elf elf;
+    Target target;
+    return elf_read(payload, arena, &elf, error) &&
+           cubin_describe(&elf, arena, &target, &contents->toolkit, error) &&
+           cubin_kernels(&elf, arena, &contents->kernels, names, error);
+}
+
+static bool read_ptx(Source payload, Arena *arena, Contents *contents, Strings *names, Error *error)
+{
+    PtxBody body;
+    if (!ptx_read_body(payload, arena, &body, names, error))
+        return false;
+    contents->kernels = body.kernels;
+    /* Only padding may follow the text. */
+    return payload.size - body.size < 64 || FAIL(error, "corrupt: it is not PTX text");
+}
+
+static bool blame(const Scan *scan, const Entry *entry, Error *error)
+{
+    return FAIL(error, "in its %s code at byte %" PRIu64 ": %s",
+                target_text(scan->arena, entry->target), entry->offset, error->message);
+}
+
+/* The names, if asked for, live in `arena`. */
+static bool read_entry_into(Scan *scan, const Entry *entry, Arena *arena, Contents *contents,
+                            Strings *names, Error *error)
+{
+    Source payload;
+    *contents = (Contents){0};
+    bool ok = payload_open(&scan->unpacker, scan->source, entry, WHOLE_PAYLOAD, &payload, error) &&
+              (entry->target.kind == CODE_CUBIN ? read_cubin(payload, arena, contents, names, error)
+                                                : read_ptx(payload, arena, contents, names, error));
+    return ok || blame(scan, entry, error);
+}
+
+static bool read_entry(Scan *scan, const Entry *entry, Contents *contents, Error *error)
+{
+    Arena scratch = {0};
+    bool ok = read_entry_into(scan, entry, &scratch, contents, NULL, error);
+    arena_free_into(&scratch, scan->arena);
+    return ok;
+}
+
+static const Entry *smallest_entry(const Build *build, const Container *container)
+{
+    const Entry *smallest = NULL;
+    Entries entries = container_entries(build, container);
+    EACH (const Entry, entry, entries)
+        if (is_readable(entry) && (!smallest || entry->unpacked_size < smallest->unpacked_size))
+            smallest = entry;
+    return smallest;
+}
+
+static bool entry_has_kernels(Scan *scan, const Entry *entry, bool *found, Error *error)
+{
+    Contents contents = {.kernels = 1};
+    if (entry->unpacked_size < SURELY_USED && !read_entry(scan, entry, &contents, error))
+        return false;
+    *found = contents.kernels > 0;
+    return true;
+}
+
+static bool settle(Scan *scan, Container *container, Error *error)
+{
+    if (container->kernels != KERNELS_UNKNOWN)
+        return true;
+    const Entry *smallest = smallest_entry(&scan->build, container);
+    /* What cannot be read may well have kernels. Loose, it is there for a run-time linker. */
+    bool found = !smallest && container->entry_count > 0 && container->place != PLACE_LOOSE;
+    if (smallest && !entry_has_kernels(scan, smallest, &found, error))
+        return false;
+    /* A source file can have kernels for only some of its targets. */
+    Entries entries = container_entries(&scan->build, container);
+    EACH (const Entry, entry, entries)
+        if (!found && entry != smallest && is_readable(entry) &&
+            !entry_has_kernels(scan, entry, &found, error))
+            return false;
+    container->kernels = found ? KERNELS_SOME : KERNELS_NONE;
+    return true;
+}
+
+bool payloads_open(Scan *scan, Indices containers, bool until_first, Error *error)
+{
+    EACH (const size_t, index, containers) {
+        Container *container = &scan->build.containers.items[*index];
+        if (!settle(scan, container, error))
+            return false;
+        if (until_first && container->kernels == KERNELS_SOME)
+            break;
+    }
+    return true;
+}
+
+static bool is_cheap(const Build *build, const Container *container)
+{
+    const Entry *smallest = smallest_entry(build, container);
+    return !smallest || smallest->unpacked_size <= CHEAP || smallest->unpacked_size >= SURELY_USED;
+}
+
+static bool find_kernels(Scan *scan, Place place, bool *found, Error *error)
+{
+    *found = false;
+    for (int pass = 0; pass < 2; pass++) {
+        EACH (Container, container, scan->build.containers) {
+            if (container->place != place || (pass == 0 && !is_cheap(&scan->build, container)))
+                continue;
+            if (!settle(scan, container, error))
+                return false;
+            *found = container->kernels == KERNELS_SOME;
+            if (*found)
+                return true;
+        }
+    }
+    return true;
+}
+
+bool payloads_find_kernels(Scan *scan, Place place, Error *error)
+{
+    bool found;
+    return find_kernels(scan, place, &found, error);
+}
+
+bool payloads_settle_links(Scan *scan, Error *error)
+{
+    Container *hollow = NULL;
+    EACH (Container, container, scan->build.containers) {
+        if (!container->is_device_linked)
+            continue;
+        if (!settle(scan, container, error))
+            return false;
+        if (container->kernels == KERNELS_SOME)
+            return true;
+        if (!hollow || container->entry_count == 0)
+            hollow = container;
+    }
+    bool inputs_have_kernels;
+    if (!find_kernels(scan, PLACE_LINK_INPUT, &inputs_have_kernels, error))
+        return false;
+    if (inputs_have_kernels && hollow) {
+        hollow->kernels = KERNELS_SOME;
+        hollow->is_hollow = true;
+    }
+    /* With no device link to stand for them, the inputs are judged as an object's would be. */
+    EACH (Container, container, scan->build.containers)
+        if (!hollow && container->place == PLACE_LINK_INPUT)
+            container->place = PLACE_LOADED;
+    return true;
+}
+
+bool payloads_verify(Scan *scan, Error *error)
+{
+    EACH (const Entry, entry, scan->build.entries) {
+        Contents contents = {0};
+        if (is_readable(entry) && !read_entry(scan, entry, &contents, error))
+            return false;
+        scan->build.toolkit = version_max(scan->build.toolkit, contents.toolkit);
+    }
+    return true;
+}
+
+static bool sample_toolkit(Scan *scan, const Entry *entry, Error *error)
+{
+    if (!entry)
+        return true;
+    uint8_t buffer[ELF_HEADER_SIZE];
+    Source start;
+    Bytes header;
+    if (!payload_open(&scan->unpacker, scan->source, entry, sizeof buffer, &start, error) ||
+        !source_peek(start, 0, buffer, sizeof buffer, &header, error))
+        return blame(scan, entry, error);
+    Contents contents = {.toolkit = cubin_toolkit_in_header(header)};
+    bool is_affordable = entry->compression == COMPRESSION_NONE ||
+                         entry->unpacked_size < SURELY_USED || !version_known(scan->build.toolkit);
+    if (!version_known(contents.toolkit) && is_affordable &&
+        !read_entry(scan, entry, &contents, error))
+        return false;
+    scan->build.toolkit = version_max(scan->build.toolkit, contents.toolkit);
+    return true;
+}
+
+/*
+ * Files mix toolkits, and the newest counts. It is the one that knew the highest architecture, or
+ * the one that linked the file and left its small stub.
+ */
+bool payloads_find_toolkit(Scan *scan, Error *error)
+{
+    const Entry *highest = NULL;
+    const Entry *smallest = NULL;
+    Version isa = {0};
+    EACH (const Container, container, scan->build.containers) {
+        Entries entries = container_entries(&scan->build, container);
+        EACH (const Entry, entry, entries) {
+            isa = version_max(isa, entry->isa);
+            if (entry->target.kind != CODE_CUBIN || !is_readable(entry))
+                continue;
+            int order = highest ? ORDER(entry->target.arch, highest->target.arch) : 1;
+            if (order > 0 || (order == 0 && entry->unpacked_size < highest->unpacked_size))
+                highest = entry;
+            if (container->place == PLACE_LOADED &&
+                (!smallest || entry->unpacked_size < smallest->unpacked_size))
+                smallest = entry;
+        }
+    }
+    scan->build.toolkit = version_max(scan->build.toolkit, catalog_toolkit_of_ptx(isa));
+    return sample_toolkit(scan, smallest, error) && sample_toolkit(scan, highest, error);
+}
+
+bool payloads_kernel_names(Scan *scan, const Container *container, Arena *arena, Strings *names,
+                           Error *error)
+{
+    Arena scratch = {0};
+    Strings found = {0};
+    bool ok = true;
+    Entries entries = container_entries(&scan->build, container);
+    EACH (const Entry, entry, entries) {
+        Contents contents;
+        if (ok && is_readable(entry))
+            ok = read_entry_into(scan, entry, &scratch, &contents, &found, error);
+    }
+    strings_sort(&found);
+    EACH (const String, name, found)
+        PUSH(arena, *names, arena_copy(arena, *name));
+    arena_free_into(&scratch, arena);
+    return ok;
+}

@@ -1,0 +1,22 @@
+/* What only the payloads tell: whether a container has kernels, their names, and the toolkit. */
+#pragma once
+
+#include "scan/scan.h"
+
+/* Settles `kernels` for these containers in order, or only up to the first that has some. */
+MUST_CHECK bool payloads_open(Scan *scan, Indices containers, bool until_first, Error *error);
+
+/* Opens the containers of a place, cheap ones first, up to the first with kernels. */
+MUST_CHECK bool payloads_find_kernels(Scan *scan, Place place, Error *error);
+
+/* Settles which device-linked containers stand for the kernels of the link inputs. */
+MUST_CHECK bool payloads_settle_links(Scan *scan, Error *error);
+
+/* Unpacks and parses every payload, so that damage to any shows. */
+MUST_CHECK bool payloads_verify(Scan *scan, Error *error);
+
+MUST_CHECK bool payloads_find_toolkit(Scan *scan, Error *error);
+
+/* Appends the kernel names, as compiled, of each entry of a container. */
+MUST_CHECK bool payloads_kernel_names(Scan *scan, const Container *container, Arena *arena,
+                                      Strings *names, Error *error);

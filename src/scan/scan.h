@@ -1,0 +1,27 @@
+/* One open file, read into a Build. Payloads stay closed until they are asked for. */
+#pragma once
+
+#include "formats/host.h"
+#include "formats/payload.h"
+#include "model/build.h"
+
+typedef struct {
+    Source source;
+    Arena *arena;
+    Build build;
+    Linkage linkage;
+    VEC(Region) data;     /* where a program could keep GPU code among its own data */
+    VEC(Source) embedded; /* whole ELF files found there, each to be read on its own */
+    Unpacker unpacker;
+} Scan;
+
+/*
+ * Afterwards the build has a container that is known to have kernels, or it has none at all.
+ * `deep` searches the program's data whatever its CUDA sections hold, and unpacks every payload.
+ * Call scan_close whether this fails or not.
+ */
+MUST_CHECK bool scan_open(Scan *scan, Source source, const char *name, bool deep, Arena *arena,
+                          Error *error);
+void scan_close(Scan *scan);
+
+bool scan_has_kernels(const Scan *scan);

@@ -1,0 +1,101 @@
+#include "scan/walk.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "os/file.h"
+#include "scan/sniff.h"
+
+static void add_input(Walk *walk, const char *path, const char *problem, bool is_named)
+{
+    PUSH(walk->arena, walk->inputs,
+         (Input){arena_copy(walk->arena, path), arena_copy(walk->arena, problem), is_named});
+}
+
+static bool is_first_visit(Walk *walk, const FileInfo *info)
+{
+    return map_put(walk->arena, &walk->seen, file_identity(walk->arena, info), 0);
+}
+
+/* A file that cannot be read is worth a report too. */
+static bool is_worth_opening(const char *path)
+{
+    File file;
+    Error ignored;
+    if (!file_open(path, &file, &ignored))
+        return true;
+    Format format;
+    bool worth = !sniff_format(file_source(&file), &format, &ignored) || format != FORMAT_UNKNOWN ||
+                 sniff_is_damaged(file_source(&file), path_name(path));
+    file_close(&file);
+    return worth;
+}
+
+static void visit(Walk *walk, const char *path, bool follows_links);
+
+static void visit_folder(Walk *walk, const char *path, bool is_named)
+{
+    Arena scratch = {0};
+    Strings names;
+    Error error;
+    if (!folder_list(path, &scratch, &names, &error))
+        add_input(walk, path, error.message, is_named);
+    EACH (const String, name, names)
+        visit(walk, path_join(&scratch, path, *name), false);
+    arena_free_into(&scratch, walk->arena);
+}
+
+static void visit(Walk *walk, const char *path, bool follows_links)
+{
+    FileInfo info;
+    Error error;
+    if (!file_info(path, &info, &error)) {
+        if (!info.is_broken_link)
+            add_input(walk, path, error.message, false);
+    } else if (info.is_link && !follows_links) {
+        PUSH(walk->arena, walk->links, arena_copy(walk->arena, path));
+    } else if (info.kind == FILE_FOLDER) {
+        if (is_first_visit(walk, &info))
+            visit_folder(walk, path, false);
+    } else if (info.kind == FILE_SPECIAL || !is_worth_opening(path)) {
+        walk->passed_over++;
+    } else if (is_first_visit(walk, &info)) {
+        add_input(walk, path, NULL, false);
+    }
+}
+
+static bool leads_above(Arena *arena, const char *link, const char *root)
+{
+    const char *target = file_real_path(arena, link);
+    return target && root && str_starts(root, path_join(arena, target, ""));
+}
+
+/* Links come last, so that a file is reported under its own name. */
+static void visit_tree(Walk *walk, const char *path)
+{
+    visit_folder(walk, path, true);
+    const char *root = file_real_path(walk->arena, path);
+    for (size_t i = 0; i < walk->links.count; i++) {
+        Arena scratch = {0};
+        /* A link to a folder above would widen the job to the whole disk. */
+        if (!leads_above(&scratch, walk->links.items[i], root))
+            visit(walk, walk->links.items[i], true);
+        arena_free_into(&scratch, walk->arena);
+    }
+    walk->links.count = 0;
+}
+
+void walk_path(Walk *walk, const char *path)
+{
+    FileInfo info;
+    Error error;
+    if (!file_info(path, &info, &error))
+        add_input(walk, path, error.message, true);
+    else if (info.kind == FILE_SPECIAL)
+        add_input(walk, path, "a pipe, socket or device, not a file", true);
+    else if (!is_first_visit(walk, &info))
+        return;
+    else if (info.kind == FILE_FOLDER)
+        visit_tree(walk, path);
+    else
+        add_input(walk, path, NULL, true);
+}
