@@ -1,0 +1,29 @@
+# Stand-ins for NVIDIA's libraries: `whole` has every function that the probe uses, and
+# `incomplete` lacks one in each library.
+foreach(variant whole incomplete)
+  add_library(cuda_${variant} SHARED standins/libcuda.c)
+  add_library(nvml_${variant} SHARED standins/nvml.c)
+  set_target_properties(cuda_${variant} PROPERTIES OUTPUT_NAME cuda)
+  set_target_properties(nvml_${variant} PROPERTIES OUTPUT_NAME nvidia-ml)
+  set_target_properties(cuda_${variant} nvml_${variant} PROPERTIES
+    SOVERSION 1
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/standins/${variant}")
+  foreach(library cuda_${variant} nvml_${variant})
+    target_compile_options(${library} PRIVATE -Wno-missing-prototypes)
+    target_compile_definitions(${library} PRIVATE $<$<STREQUAL:${variant},incomplete>:INCOMPLETE>)
+  endforeach()
+endforeach()
+
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(NOT CMOCKA_FOUND)
+  message(WARNING "cmocka is missing, so the unit tests are left out")
+  return()
+endif()
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+foreach(source IN LISTS unit_tests)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE libcuwhy PkgConfig::CMOCKA)
+  target_compile_definitions(${name} PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()

@@ -1,0 +1,5 @@
+// nvcc gives even this file a container, with no kernels in it.
+extern "C" int answer(void)
+{
+    return 42;
+}

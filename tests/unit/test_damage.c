@@ -1,0 +1,83 @@
+/* The readers on every fixture, cut short and with random bytes changed. */
+#include "unit.h"
+
+#include "api/trial.h"
+#include "base/text.h"
+#include "os/file.h"
+
+#include <string.h>
+
+#define MUTATIONS 150
+#define CUTS 40
+
+/* VERDICT_UNKNOWN, with a message, for what cannot be read. */
+static Verdict verdict_on(Bytes bytes)
+{
+    Arena arena = {0};
+    Platform platform = {.gpu.cc = 86, .driver.cuda = version_of(12, 2)};
+    FileReport file = {.path = "sample", .verdict = VERDICT_NO_CUDA};
+    Findings findings = {0};
+    Scan scan;
+    Error error = {""};
+    bool ok = scan_open(&scan, source_of_memory(bytes), "sample", false, &arena, &error) &&
+              try_platforms(&scan, (Platforms){&platform, 1, 1}, &arena, &file, &findings, &error);
+    scan_close(&scan);
+    assert_false(arena.exhausted);
+    assert_true(ok || *error.message);
+    arena_free(&arena);
+    return ok ? file.verdict : VERDICT_UNKNOWN;
+}
+
+static Bytes fixture(Arena *arena, const char *path)
+{
+    Bytes bytes;
+    Error error;
+    assert_true(file_read_all(path, arena, &bytes, &error));
+    return bytes;
+}
+
+TEST(a_file_that_is_cut_short_never_passes)
+{
+    Arena arena = {0};
+    Strings paths = folder_match(&arena, FIXTURES, "*");
+    assert_true(paths.count > 40);
+    EACH (const String, path, paths) {
+        Bytes whole = fixture(&arena, *path);
+        /* The last few bytes of some formats are padding, or names that nothing here needs. */
+        for (size_t cut = 0; cut < CUTS; cut++)
+            if (verdict_on(bytes_slice(whole, 0, whole.size * cut / CUTS)) != VERDICT_UNKNOWN)
+                fail_msg("%s was read at %zu of %d parts", *path, cut, CUTS);
+    }
+    arena_free(&arena);
+}
+
+TEST(changed_bytes_give_a_verdict_or_a_message)
+{
+    Arena arena = {0};
+    uint64_t seed = 200;
+    size_t refused = 0;
+    Strings paths = folder_match(&arena, FIXTURES, "*");
+    EACH (const String, path, paths) {
+        Bytes whole = fixture(&arena, *path);
+        uint8_t *copy = arena_alloc(&arena, whole.size, 1);
+        for (int round = 0; round < MUTATIONS; round++) {
+            memcpy(copy, whole.data, whole.size);
+            for (size_t changes = 1 + random_below(&seed, 40); changes > 0; changes--)
+                copy[random_below(&seed, whole.size)] = (uint8_t)random_below(&seed, 256);
+            Verdict verdict = verdict_on((Bytes){copy, whole.size});
+            assert_in_range(verdict, VERDICT_NO_CUDA, VERDICT_FAILS);
+            refused += verdict == VERDICT_UNKNOWN;
+        }
+    }
+    assert_true(refused > paths.count * MUTATIONS / 4);
+    arena_free(&arena);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_file_that_is_cut_short_never_passes),
+        cmocka_unit_test(changed_bytes_give_a_verdict_or_a_message),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

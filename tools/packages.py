@@ -1,0 +1,81 @@
+"""Real toolkits and packages, installed on demand into a cache outside the tree."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+_CACHE_HOME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+CACHE = Path(os.environ.get("CUWHY_CACHE") or _CACHE_HOME / "cuwhy")
+COMPLETE = ".complete"
+
+
+def _conda_env(prefix: Path, *arguments: str) -> Path:
+    if (prefix / COMPLETE).exists():
+        return prefix
+    if not shutil.which("micromamba"):
+        sys.exit("this needs micromamba on PATH, to install packages from conda-forge")
+    print(f"installing {' '.join(arguments)} into {prefix}", file=sys.stderr)
+    shutil.rmtree(prefix, ignore_errors=True)
+    command = ["micromamba", "create", "-qy", "-p", str(prefix), "--override-channels"]
+    # CUDA builds are otherwise hidden from a machine without a driver.
+    variables = {**os.environ, "CONDA_OVERRIDE_CUDA": "13.2"}
+    subprocess.run([*command, "-c", "conda-forge", *arguments], check=True, env=variables)
+    (prefix / COMPLETE).touch()
+    return prefix
+
+
+def toolkit(version: str) -> Path:
+    """The prefix of a CUDA compiler such as "12.4", with its cuobjdump and nvJitLink."""
+    extras = ["cuda-cuobjdump", "libnvjitlink"] if version in ("12.9", "13.2") else []
+    specs = ["cuda-nvcc-impl", "cuda-cudart-dev", f"cuda-version={version}", *extras]
+    return _conda_env(CACHE / "toolkits" / version, *specs)
+
+
+def conda_package(spec: str) -> Path:
+    """The prefix of one conda-forge package, without its dependencies."""
+    return _conda_env(CACHE / "corpus" / spec.split("=")[0], "--no-deps", spec)
+
+
+def python_env(name: str, *requirements: str) -> Path:
+    """A virtual environment with these packages from PyPI and all that they need."""
+    prefix = CACHE / "corpus" / name
+    if not (prefix / COMPLETE).exists():
+        print(f"installing {' '.join(requirements)} into {prefix}", file=sys.stderr)
+        subprocess.run([sys.executable, "-m", "venv", "--clear", prefix], check=True)
+        pip = [str(prefix / "bin/pip"), "install", "--quiet", "--no-cache-dir"]
+        subprocess.run([*pip, *requirements], check=True)
+        (prefix / COMPLETE).touch()
+    return prefix
+
+
+def site_packages(prefix: Path) -> Path:
+    return next(prefix.glob("lib/python3.*/site-packages"))
+
+
+def mamba_library() -> Path:
+    return next(site_packages(conda_package("mamba-ssm=2.2.5=py310*")).glob("selective_scan_*.so"))
+
+
+def torch_library() -> Path:
+    return conda_package("libtorch=2.1.2=cuda118*") / "lib/libtorch_cuda.so"
+
+
+def nvidia_libraries() -> list[Path]:
+    """cuBLAS, cuBLASLt, cuDNN, cuFFT, cuSPARSE and NCCL for CUDA 13: the local toolkit's if it
+    has them all, else those that torch brings."""
+    names = ["cublas", "cublasLt", "cudnn_ops", "cudnn_adv", "cudnn_cnn"]
+    names += ["cudnn_engines_precompiled", "cudnn_engines_runtime_compiled"]
+    names += ["cufft", "cusparse", "nccl"]
+    local = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda")) / "lib64"
+    paths = [local / f"lib{name}.so" for name in names]
+    if (local / "libcublas.so.13").exists() and all(path.exists() for path in paths):
+        return [path.resolve() for path in paths]
+    nvidia = site_packages(torch_cuda13()) / "nvidia"
+    return [next(nvidia.glob(f"*/lib/lib{name}.so.*")) for name in names]
+
+
+def torch_cuda13() -> Path:
+    return python_env("torch-cu13", "torch==2.16.0", "numpy")
