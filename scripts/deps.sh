@@ -14,6 +14,7 @@ ${COMPILER%% *} program build-essential gcc base-devel c-compiler
 cmake program cmake cmake cmake cmake
 pkg-config program pkg-config pkgconf-pkg-config pkgconf pkg-config
 jansson library libjansson-dev jansson-devel jansson jansson
+libarchive library libarchive-dev libarchive-devel libarchive libarchive
 liblz4 library liblz4-dev lz4-devel lz4 lz4-c
 libzstd library libzstd-dev libzstd-devel zstd zstd"
 TEST_NEEDS="
@@ -72,7 +73,12 @@ if [ "$1" = check ] || ! command -v apt-get >/dev/null; then
     name_packages >&2
     exit 1
 fi
-echo "Installing with apt-get: $(column 3)"
 as_root apt-get update -qq
+# ISA-L only makes wheels faster to read, and not every system has it.
+if ! is_present libisal library && apt-cache show libisal-dev >/dev/null 2>&1; then
+    missing="$missing
+libisal library libisal-dev"
+fi
+echo "Installing with apt-get: $(column 3)"
 # shellcheck disable=SC2046 # one word for each package
 as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $(column 3)

@@ -80,8 +80,63 @@ def libraries() -> list[bool]:
     return results
 
 
+def environment() -> list[bool]:
+    prefix = packages.torch_cuda12()
+    heading('python -c "import torch"')
+    theirs = measure([prefix / "bin/python", "-c", "import torch"], 5)
+    ours = measure([CUWHY, "doctor", "--env", prefix, "--gpu", "8.6", "--driver", "550"], 11)
+    return [compare("doctor, torch 2.7.1 with its NVIDIA packages", ours, theirs, 1)]
+
+
+def wheels() -> list[bool]:
+    heading("unzip, then cuobjdump")
+    results = []
+    cases = [
+        ("onnxruntime-gpu", "1.22.0", "onnxruntime/capi/libonnxruntime_providers_cuda.so"),
+        ("torch", "2.7.1", "torch/lib/libtorch_cuda.so"),
+    ]
+    for name, version, library in cases:
+        wheel = packages.wheel(name, version)
+        cuobjdump = packages.toolkit("12.9") / "bin/cuobjdump"
+        with tempfile.TemporaryDirectory() as folder:
+            script = 'unzip -qo "$1" -d "$2" && "$3" -lelf -lptx "$2/$4"'
+            theirs = measure(["sh", "-c", script, "sh", wheel, folder, cuobjdump, library], 1)
+        ours = measure([CUWHY, "check", wheel, "--gpu", "8.6", "--driver", "550"], 3)
+        job = f"check {name} {version} wheel ({wheel.stat().st_size / 1e6:.0f} MB)"
+        results.append(compare(job, ours, theirs, 3))
+    return results
+
+
+def many_packages(root: Path, count: int) -> Path:
+    """An environment in which each package has one CUDA library and nine other files."""
+    (root / "pyvenv.cfg").write_text("version = 3.11.0\n")
+    site = root / "lib/python3.11/site-packages"
+    library = (packages.ROOT / "tests/fixtures/12.4-70_80.so").read_bytes()
+    for index in range(count):
+        files = {f"p{index}/_C.so": library} | {f"p{index}/{n}.dat": b"data" for n in range(9)}
+        files[f"p{index}-1.0.dist-info/RECORD"] = "".join(f"{n},,\n" for n in files).encode()
+        for name, content in files.items():
+            (site / name).parent.mkdir(parents=True, exist_ok=True)
+            (site / name).write_bytes(content)
+    return root
+
+
+def growth() -> list[bool]:
+    costs = []
+    for count in (300, 3000):
+        with tempfile.TemporaryDirectory() as folder:
+            prefix = many_packages(Path(folder), count)
+            costs.append(measure([CUWHY, "doctor", "--env", prefix, "--gpu", "8.6"], 9))
+    ratio = costs[1].seconds / costs[0].seconds
+    times = " and ".join(f"{cost.seconds * 1000:.0f} ms" for cost in costs)
+    print(f"\ndoctor on 300 and 3,000 packages: {times}, {ratio:.1f} times as long (goal: 12)")
+    return [ratio <= 12]
+
+
 def main() -> None:
-    results = libraries()
+    parts = [libraries, environment, wheels, growth]
+    chosen = [part for part in parts if part.__name__ in sys.argv[1:]] or parts
+    results = [result for part in chosen for result in part()]
     sys.exit(0 if all(results) else "a goal was missed")
 
 

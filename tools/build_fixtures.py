@@ -143,6 +143,15 @@ def without_kernels() -> None:
     nvcc("13.2", *options, "-o", FIXTURES / "13.2-stub-only.so")
 
 
+def unfinished_objects(work: Path) -> None:
+    """Objects whose GPU code cannot be told until they are linked."""
+    nvcc("12.4", "-c", "-Xcompiler", "-flto", SOURCES[0], "-o", FIXTURES / "12.4-52-flto.o")
+    nvcc("12.4", "-dc", SOURCES[0], "-o", work / "a.o")
+    nvcc("12.4", "-dlink", work / "a.o", "-o", work / "b.o")
+    nvcc("12.4", "-c", SOURCES[1], "-o", work / "c.o")
+    run("ld", "-r", *(work / f"{name}.o" for name in "abc"), "-o", FIXTURES / "12.4-52-merged.o")
+
+
 def two_ptx_versions(work: Path) -> None:
     images = []
     for version, arch in (("12.0", "70"), ("12.4", "80")):
@@ -188,12 +197,14 @@ def main() -> None:
             plain(name, work)
         without_kernels()
         two_ptx_versions(work)
+        unfinished_objects(work)
         windows(work)
         programs = ["12.2-52_p52_61_p61_70_p70.exe", "12.4-50_60_70_80_90_p90.so"]
         carrier("carries-programs", programs, work)
         carrier("carries-pool", ["12.4-70.fatbin", "12.4-80.fatbin", "12.4-90a.cubin"], work)
         carrier("carries-fatbin", ["12.4-70_80.fatbin"], work)
         carrier("carries-ptx", ["12.4-p89.ptx", "12.4-p89.ptx"], work)
+        carrier("carries-two-majors", ["12.4-86.cubin", "13.2-120a.cubin"], work)
         carrier("carries-nothing", [], work)
     for path in FIXTURES.iterdir():
         path.chmod(0o644)

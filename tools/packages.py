@@ -79,3 +79,22 @@ def nvidia_libraries() -> list[Path]:
 
 def torch_cuda13() -> Path:
     return python_env("torch-cu13", "torch==2.16.0", "numpy")
+
+
+def torch_cuda12() -> Path:
+    """The last torch whose PyPI build serves Maxwell and Pascal."""
+    return python_env("torch-cu12", "torch==2.7.1", "numpy")
+
+
+def wheel(name: str, version: str, windows: bool = False) -> Path:
+    """One wheel from PyPI, for Python 3.11 on x86-64."""
+    folder = CACHE / "corpus/wheels"
+    pattern = f"{name.replace('-', '_')}-{version}-*{'win_amd64' if windows else 'linux*'}.whl"
+    if not any(folder.glob(pattern)):
+        glibc = [f"manylinux_2_{minor}_x86_64" for minor in (24, 27, 28)]
+        platforms = ["win_amd64"] if windows else ["manylinux2014_x86_64", *glibc]
+        options = ["--no-deps", "--no-cache-dir", "--only-binary=:all:", "--python-version=3.11"]
+        options += [f"--platform={platform}" for platform in platforms]
+        pip = [sys.executable, "-m", "pip", "download", "--quiet", f"--dest={folder}"]
+        subprocess.run([*pip, *options, f"{name}=={version}"], check=True)
+    return next(folder.glob(pattern))

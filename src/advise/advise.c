@@ -1,6 +1,7 @@
 #include "advise/advise.h"
 
 #include "advise/driver_fixes.h"
+#include "advise/setup_fixes.h"
 #include "advise/toolkit_range.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
@@ -131,8 +132,11 @@ void advise(Arena *arena, Report *report)
 {
     EACH (Finding, finding, report->findings) {
         if (finding->cause == CAUSE_DRIVER_LIBRARY)
-            advise_driver_library(arena, finding);
-        else if (finding->path && finding->gpu.cc)
+            advise_driver_library(arena, &report->machines.items[finding->machines.items[0]],
+                                  finding);
+        else if (finding->topic >= ABOUT_MISSING_LIBRARY)
+            advise_setup(arena, report, finding);
+        else if (finding->topic == ABOUT_CODE && !finding->is_note)
             advise_file(arena, report, &report->files.items[finding->file], finding);
     }
 }

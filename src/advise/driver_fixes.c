@@ -1,50 +1,96 @@
 #include "advise/driver_fixes.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "judge/health.h"
 
 static void add(Arena *arena, Finding *finding, const char *summary, const char *command)
 {
     PUSH(arena, finding->fixes, (Fix){.summary = summary, .command = command});
 }
 
-void advise_driver_library(Arena *arena, Finding *finding)
+const char *without_library_folder(Arena *arena, const Machine *machine, const char *library)
 {
-    switch (finding->error) {
-    case ERROR_STUB_LIBRARY:
-        add(arena, finding,
-            "take the stub's folder out of LD_LIBRARY_PATH and /etc/ld.so.conf.d; it is only for "
-            "linking.",
-            NULL);
-        break;
-    case ERROR_INSUFFICIENT_DRIVER:
-        add(arena, finding,
-            "to run CUDA here, install NVIDIA's driver; a container must be started with "
-            "--gpus all (Apptainer: --nv).",
-            NULL);
-        PUSH(arena, finding->will_not_help, "Installing a CUDA toolkit will not help.");
-        break;
-    case ERROR_DRIVER_MISMATCH:
-        add(arena, finding,
-            "if that file is in a compat folder, take the folder off the library path. Otherwise "
-            "the driver was updated while in use: reboot.",
-            NULL);
-        break;
-    case ERROR_COMPAT_UNSUPPORTED:
-        add(arena, finding,
-            "take its compat folder off the library path, so that the host's own driver loads. If "
-            "it is in no such folder, the driver was updated while in use: reboot.",
-            NULL);
-        break;
-    case ERROR_SYSTEM_NOT_READY:
-        add(arena, finding, "on a machine with NVSwitch, start the fabric manager.",
+    if (!machine->library_path || !library)
+        return NULL;
+    const char *folder = path_normal(arena, path_parent(arena, library));
+    Strings folders = str_split(arena, machine->library_path, ':');
+    Strings kept = {0};
+    EACH (const String, each, folders)
+        if (!str_equal(path_normal(arena, *each), folder))
+            PUSH(arena, kept, *each);
+    if (kept.count == folders.count)
+        return NULL;
+    const char *value = strings_join(arena, kept, ":");
+    return *value ? arena_printf(arena, "export LD_LIBRARY_PATH=%s", str_shell_word(arena, value))
+                  : "unset LD_LIBRARY_PATH";
+}
+
+static void advise_wrong_copy(Arena *arena, const Machine *machine, Finding *finding)
+{
+    const char *command = without_library_folder(arena, machine, machine->libcuda.path);
+    add(arena, finding,
+        command ? "take its folder off the library path, so that the real driver loads:"
+                : "take its folder out of /etc/ld.so.conf.d and run ldconfig, so that the real "
+                  "driver loads.",
+        command);
+}
+
+static void advise_missing(Arena *arena, const Machine *machine, Finding *finding)
+{
+    const char *summary = "to run CUDA here, install NVIDIA's driver.";
+    if (machine->is_container)
+        summary = "start the container with --gpus all (Apptainer: --nv) on a host with a driver, "
+                  "and with \"compute\" in NVIDIA_DRIVER_CAPABILITIES.";
+    else if (machine->is_wsl)
+        summary = "install NVIDIA's driver in Windows, not inside WSL2, and run `wsl --shutdown`.";
+    add(arena, finding, summary, NULL);
+    PUSH(arena, finding->will_not_help, "Installing a CUDA toolkit will not help.");
+}
+
+static void advise_by_error(Arena *arena, Finding *finding)
+{
+    if (finding->error == ERROR_SYSTEM_NOT_READY)
+        add(arena, finding, "on a machine with NVSwitch, start the fabric manager:",
             "sudo systemctl start nvidia-fabricmanager");
-        break;
-    default:
+    else if (finding->error == ERROR_NO_JIT_COMPILER)
+        add(arena, finding,
+            "install that library of your driver's release (Debian: libnvidia-ptxjitcompiler1), or "
+            "mount it into the container beside libcuda.",
+            NULL);
+    else
         add(arena, finding,
             "see whether NVIDIA's own tool works. If it does not, reboot, and then reinstall the "
             "driver.",
             "nvidia-smi");
+}
+
+void advise_driver_library(Arena *arena, const Machine *machine, Finding *finding)
+{
+    switch (libcuda_trouble(machine)) {
+    case TROUBLE_MISSING:
+        advise_missing(arena, machine, finding);
+        break;
+    case TROUBLE_STUB:
+    case TROUBLE_COMPAT:
+        advise_wrong_copy(arena, machine, finding);
+        break;
+    case TROUBLE_MODULE_MISMATCH:
+        add(arena, finding,
+            "reboot: the driver was probably updated while in use. If this stays, reinstall the "
+            "driver, so that all its parts are of one release.",
+            NULL);
+        break;
+    case TROUBLE_LINUX_DRIVER_IN_WSL:
+        add(arena, finding,
+            "put Windows' driver first. For good, remove the Linux driver's packages "
+            "(cuda-drivers, "
+            "nvidia-driver-*); cuda-toolkit-* may stay.",
+            "export LD_LIBRARY_PATH=/usr/lib/wsl/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}");
+        break;
+    default:
+        advise_by_error(arena, finding);
     }
 }
 

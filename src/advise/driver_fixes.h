@@ -4,7 +4,10 @@
 #include "model/finding.h"
 
 /* For a finding of the cause `driver-library`. */
-void advise_driver_library(Arena *arena, Finding *finding);
+void advise_driver_library(Arena *arena, const Machine *machine, Finding *finding);
+
+/* The command that takes a library's folder out of LD_LIBRARY_PATH, or NULL if it is not in it. */
+const char *without_library_folder(Arena *arena, const Machine *machine, const char *library);
 
 /* Moves to the finding's lowest driver, if it has one. */
 void advise_newer_driver(Arena *arena, Finding *finding);

@@ -1,25 +1,38 @@
 #include "api/conclude.h"
 
+#include "base/text.h"
+#include "judge/grouping.h"
 #include "judge/health.h"
 
-static bool has_gpu_code(const FileReport *file)
+/* A file that needs the driver's PTX compiler on this machine, or NULL. */
+static const char *jit_user(const Report *report, size_t machine)
 {
-    return file->has_kernels || file->embedded_files > 0;
+    EACH (const FileReport, file, report->files)
+        EACH (const FileResult, result, file->results)
+            if (result->verdict == VERDICT_JIT)
+                EACH (const size_t, member, report->platforms.items[result->platform].machines)
+                    if (*member == machine)
+                        return file->path;
+    return NULL;
 }
 
 static void add_machine_findings(Arena *arena, Report *report)
 {
-    bool needs_machine = false;
+    bool needs_machine = report->is_doctor;
     EACH (const FileReport, file, report->files)
         needs_machine |= file->has_kernels;
     Findings findings = {0};
-    for (size_t i = 0; i < report->machines.count && needs_machine; i++)
-        judge_machine(arena, &report->machines.items[i], i, &findings);
+    for (size_t i = 0; i < report->machines.count && needs_machine; i++) {
+        const Machine *machine = &report->machines.items[i];
+        judge_machine(arena, machine, i, &findings);
+        if (machine->libcuda.lacks_jit_library)
+            judge_jit_library(arena, machine, i, jit_user(report, i), &findings);
+    }
     bool lacks_gpu = false;
     EACH (const Finding, finding, findings)
         lacks_gpu |= finding->cause == CAUSE_MISSING_FACTS;
     EACH (FileReport, file, report->files)
-        if (lacks_gpu && has_gpu_code(file))
+        if (lacks_gpu && (file->has_kernels || file->embedded_files > 0))
             file->verdict = verdict_worst(file->verdict, VERDICT_UNKNOWN);
     /* A broken driver stops a program before its own code can. */
     EACH (const Finding, finding, report->findings)
@@ -27,25 +40,13 @@ static void add_machine_findings(Arena *arena, Report *report)
     report->findings = findings;
 }
 
-/* That a driver lacks the GPU is said once, however many files it stops. */
-static bool repeats(Findings ranked, const Finding *finding)
+static void blame_files_that_cannot_load(Report *report)
 {
-    if (finding->cause != CAUSE_DRIVER_LACKS_GPU)
-        return false;
-    EACH (const Finding, other, ranked)
-        if (other->cause == finding->cause && other->machines.items == finding->machines.items)
-            return true;
-    return false;
-}
-
-static Findings rank(Arena *arena, Findings findings)
-{
-    Findings ranked = {0};
-    for (Verdict verdict = VERDICT_FAILS; verdict > VERDICT_NONE; verdict--)
-        EACH (const Finding, finding, findings)
-            if (finding->verdict == verdict && !repeats(ranked, finding))
-                PUSH(arena, ranked, *finding);
-    return ranked;
+    EACH (const Finding, finding, report->findings)
+        if (finding->topic == ABOUT_MISSING_LIBRARY || finding->topic == ABOUT_SHADOWED_LIBRARY)
+            EACH (FileReport, file, report->files)
+                if (str_equal(file->path, finding->path))
+                    file->verdict = VERDICT_FAILS;
 }
 
 static const char *lowest_driver_for_all(const Report *report)
@@ -53,7 +54,7 @@ static const char *lowest_driver_for_all(const Report *report)
     const char *highest = NULL;
     EACH (const FileReport, file, report->files) {
         EACH (const FileResult, result, file->results) {
-            if (!result->lowest_driver)
+            if (result->verdict && !result->lowest_driver)
                 return NULL;
             highest = later_release(highest, result->lowest_driver);
         }
@@ -63,12 +64,16 @@ static const char *lowest_driver_for_all(const Report *report)
 
 void conclude(Arena *arena, Report *report)
 {
+    report_settle_files(report);
+    blame_files_that_cannot_load(report);
     add_machine_findings(arena, report);
-    report->findings = rank(arena, report->findings);
+    group_findings(arena, report);
+    summarise_packages(arena, report);
     report->lowest_driver = lowest_driver_for_all(report);
     report->verdict = VERDICT_NO_CUDA;
     EACH (const FileReport, file, report->files)
         report->verdict = verdict_worst(report->verdict, file->verdict);
     EACH (const Finding, finding, report->findings)
-        report->verdict = verdict_worst(report->verdict, finding->verdict);
+        if (finding->verdict > VERDICT_RUNS)
+            report->verdict = verdict_worst(report->verdict, finding->verdict);
 }

@@ -20,10 +20,8 @@ static bool check(cuwhy_report *out, const char *path, const char *gpu, const ch
         return FAIL(error, "a path and a GPU are needed");
     MachineRequest machine = {.gpus = {&gpu, 1, 1}, .driver = driver};
     FileRequest files = {.paths = {&path, 1, 1}};
-    Machines machines = {0};
     Report report;
-    if (!choose_machines(&out->arena, &machine, &machines, error) ||
-        !job_check(&out->arena, &files, machines, &report, error))
+    if (!job_check(&out->arena, &files, &machine, &report, error))
         return false;
     out->verdict = report.verdict;
     if (report.findings.count > 0)

@@ -5,9 +5,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "catalog/libraries.h"
 #include "os/demangle.h"
-#include "os/file.h"
 #include "scan/payloads.h"
 
 #include <inttypes.h>
@@ -18,7 +16,8 @@ void examine_failure(const char *path, const char *problem, Examination *out)
     FileReport file = {.path = arena_copy(arena, path),
                        .problem = arena_copy(arena, problem),
                        .verdict = VERDICT_UNKNOWN};
-    Finding finding = {.verdict = VERDICT_UNKNOWN,
+    Finding finding = {.topic = ABOUT_INPUT,
+                       .verdict = VERDICT_UNKNOWN,
                        .cause = CAUSE_UNREADABLE_INPUT,
                        .path = file.path,
                        .file = out->files.count,
@@ -54,13 +53,22 @@ static FileReport summarise(const Scan *scan, const char *path, Arena *arena)
 {
     const Build *build = &scan->build;
     Inventory with_kernels = inventory_of_kernels(scan->arena, build);
-    bool has_kernels = scan_has_kernels(scan) && catalog_library(build->name).layout != LAYOUT_TOOL;
+    bool has_kernels = scan_has_kernels(scan);
+    bool is_specific = has_kernels;
+    EACH (const InventoryRow, row, with_kernels.rows)
+        is_specific &= row->target.suffix != 0;
+    Strings needed = {0};
+    EACH (const String, name, scan->linkage.needed)
+        if (has_kernels)
+            PUSH(arena, needed, arena_copy(arena, *name));
     return (FileReport){
         .path = arena_copy(arena, path),
         .name = arena_copy(arena, build->name),
         .format = build->format,
         .verdict = has_kernels ? VERDICT_NONE : VERDICT_NO_CUDA,
         .has_kernels = has_kernels,
+        .is_specific = is_specific,
+        .needed = needed,
         .toolkit = build->toolkit,
         .holds = has_kernels ? inventory_text(arena, &with_kernels) : NULL,
         .code = inventory_of(arena, build, PLACE_LOADED),
@@ -93,27 +101,25 @@ static bool holds_anything(const FileReport *file)
            file->loose_code.containers;
 }
 
-static void examine_source(Source source, const char *path, unsigned depth,
-                           const ExamineOptions *options, Examination *out);
-
 static void examine_embedded(const Scan *scan, const char *path, unsigned depth,
                              const ExamineOptions *options, Examination *out)
 {
-    EACH (const Source, inner, scan->embedded) {
-        const char *inner_path = arena_printf(scan->arena, "%s" EMBEDDED_MARK "0x%" PRIx64, path,
-                                              inner->start - scan->source.start);
+    EACH (const Region, inner, scan->embedded) {
+        const char *inner_path =
+            arena_printf(scan->arena, "%s" EMBEDDED_MARK "0x%" PRIx64, path, inner->offset);
         size_t first = out->files.count;
         if (depth >= MAX_NESTING)
-            examine_failure(inner_path, "nested deeper than the limit of 8", out);
+            examine_failure(inner_path, TOO_DEEP, out);
         else
-            examine_source(*inner, inner_path, depth + 1, options, out);
+            examine_binary(source_slice(scan->source, inner->offset, inner->size), inner_path,
+                           depth + 1, options, out);
         if (out->files.count == first + 1 && !holds_anything(&out->files.items[first]))
             out->files.count--;
     }
 }
 
-static void examine_source(Source source, const char *path, unsigned depth,
-                           const ExamineOptions *options, Examination *out)
+void examine_binary(Source source, const char *path, unsigned depth, const ExamineOptions *options,
+                    Examination *out)
 {
     Arena scratch = {0};
     Scan scan;
@@ -126,23 +132,30 @@ static void examine_source(Source source, const char *path, unsigned depth,
         examine_embedded(&scan, path, depth, options, out);
     else
         examine_failure(path, error.message, out);
-    /* A program is only as good as the programs that it carries. */
-    for (size_t i = own + 1; ok && i < out->files.count && own < i; i++) {
-        FileReport *outer = &out->files.items[own];
-        outer->verdict = verdict_worst(outer->verdict, out->files.items[i].verdict);
-        outer->embedded_files++;
-    }
+    if (ok && own < out->files.count)
+        out->files.items[own].embedded_files = out->files.count - own - 1;
     arena_free_into(&scratch, &out->arena);
 }
 
-void examine_file(const char *path, const ExamineOptions *options, Examination *out)
+bool examination_has_news(const Examination *examination)
 {
-    File file;
-    Error error;
-    if (!file_open(path, &file, &error)) {
-        examine_failure(path, error.message, out);
-        return;
+    EACH (const FileReport, file, examination->files)
+        if (file->problem || file->has_kernels || file->code.containers)
+            return true;
+    return false;
+}
+
+void examination_append(Examination *whole, Examination *part)
+{
+    EACH (Finding, finding, part->findings) {
+        finding->file += whole->files.count;
+        PUSH(&whole->arena, whole->findings, *finding);
     }
-    examine_source(file_source(&file), path, 1, options, out);
-    file_close(&file);
+    EACH (const FileReport, file, part->files)
+        PUSH(&whole->arena, whole->files, *file);
+    EACH (const Manifest, manifest, part->manifests)
+        PUSH(&whole->arena, whole->manifests, *manifest);
+    whole->files_without_code += part->files_without_code;
+    arena_adopt(&whole->arena, &part->arena);
+    *part = (Examination){0};
 }

@@ -3,6 +3,7 @@
 
 #include "base/source.h"
 #include "model/report.h"
+#include "scan/manifests.h"
 
 typedef struct {
     Platforms platforms; /* none to only list the code */
@@ -10,14 +11,24 @@ typedef struct {
     bool lists_kernels;
 } ExamineOptions;
 
-/* Ready when zeroed. The file itself comes first, and then any that are embedded in it. */
+/* Ready when zeroed. Files embedded in another follow it. */
 typedef struct {
     Arena arena;
     FileReports files;
     Findings findings;
+    Manifests manifests;
+    size_t files_without_code;
 } Examination;
 
-void examine_file(const char *path, const ExamineOptions *options, Examination *out);
+/* Anything but an archive. `depth` counts the files around it, and this one. */
+void examine_binary(Source source, const char *path, unsigned depth, const ExamineOptions *options,
+                    Examination *out);
 
 /* Reports a file that cannot be read. */
 void examine_failure(const char *path, const char *problem, Examination *out);
+
+/* Whether there is any GPU code or trouble in it. */
+bool examination_has_news(const Examination *examination);
+
+/* Moves all of `part` to the end of `whole`. */
+void examination_append(Examination *whole, Examination *part);

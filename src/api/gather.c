@@ -1,51 +1,100 @@
 #include "api/gather.h"
 
-#include "api/examine.h"
-#include "scan/walk.h"
+#include "api/inputs.h"
+#include "api/needs.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "catalog/modules.h"
+#include "judge/roles.h"
+#include "os/file.h"
+#include "os/system.h"
 
-static bool is_worth_reporting(const Examination *examination)
+void gather_begin(Gathering *gathering, Arena *arena, Report *report)
 {
-    EACH (const FileReport, file, examination->files)
-        if (file->problem || file->has_kernels || file->code.containers)
-            return true;
-    return false;
+    *gathering = (Gathering){.arena = arena, .report = report};
+    gathering->walk.arena = &gathering->scratch;
+    gathering->owners = (Owners){.arena = arena, .scratch = &gathering->scratch};
 }
 
-static void merge(Arena *arena, const Input *input, Examination *examination, Report *report)
+static Strings copy_strings(Arena *arena, Strings strings)
 {
-    if (!input->is_named && !is_worth_reporting(examination)) {
-        report->files_without_code++;
-        arena_free_into(&examination->arena, arena);
+    Strings copy = {0};
+    EACH (const String, text, strings)
+        PUSH(arena, copy, arena_copy(arena, *text));
+    return copy;
+}
+
+static void place_files(Arena *arena, const Input *input, FileReports files, Report *report)
+{
+    if (files.count == 0)
         return;
+    const char *location = file_location(arena, input->path);
+    EACH (FileReport, file, files) {
+        const char *inner = str_after(file->path, input->path);
+        bool is_member = inner && *inner && !str_starts(inner, EMBEDDED_MARK);
+        file->location = is_member || !inner ? path_normal(arena, file->path)
+                                             : arena_printf(arena, "%s%s", location, inner);
+        file->is_named = input->is_named && !is_member;
+        file->is_dependency = input->is_dependency;
+        file->chain = copy_strings(arena, input->chain);
+        file->date = is_member || !input->modified ? NULL : system_date(arena, input->modified);
+        if (input->is_named && file->problem && str_equal(file->path, input->path))
+            strings_add_new(arena, &report->input_errors,
+                            arena_printf(arena, "%s: %s", file->path, file->problem));
     }
-    EACH (Finding, finding, examination->findings) {
-        finding->file += report->files.count;
-        PUSH(arena, report->findings, *finding);
-    }
-    EACH (const FileReport, file, examination->files) {
-        if (input->is_named && file == examination->files.items && file->problem)
-            PUSH(arena, report->input_errors,
-                 arena_printf(arena, "%s: %s", file->path, file->problem));
-        PUSH(arena, report->files, *file);
-    }
-    arena_adopt(arena, &examination->arena);
 }
 
-void gather_files(Arena *arena, const FileRequest *request, Report *report)
+static void add_owners(Gathering *gathering, Manifests packed)
 {
-    Arena scratch = {0};
-    Walk walk = {.arena = &scratch};
-    EACH (const String, path, request->paths)
-        walk_path(&walk, *path);
-    report->files_without_code = walk.passed_over;
-    ExamineOptions options = {report->platforms, request->deep, request->lists_kernels};
-    EACH (const Input, input, walk.inputs) {
-        Examination examination = {0};
-        if (input->problem)
-            examine_failure(input->path, input->problem, &examination);
-        else
-            examine_file(input->path, &options, &examination);
-        merge(arena, input, &examination, report);
+    Report *report = gathering->report;
+    owners_add_packed(&gathering->owners, packed);
+    EACH (FileReport, file, report->files)
+        file->package = owner_of(&gathering->owners, file->location);
+    EACH (Finding, finding, report->findings) {
+        finding->package = report->files.items[finding->file].package;
+        finding->chain = report->files.items[finding->file].chain;
     }
-    arena_free_into(&scratch, arena);
+}
+
+/* The variables by which a user overrides a package's choice among its files. */
+static Strings overrides(Arena *arena, const Report *report)
+{
+    Strings settings = {0};
+    EACH (const FileReport, file, report->files) {
+        const char *name = catalog_module(file->location, false).variable;
+        if (name && system_setting(name))
+            strings_add_new(arena, &settings,
+                            arena_printf(arena, "%s=%s", name, system_setting(name)));
+    }
+    return settings;
+}
+
+void gather_end(Gathering *gathering, const FileRequest *request, bool is_judging)
+{
+    Arena *arena = gathering->arena;
+    Report *report = gathering->report;
+    Walk *walk = &gathering->walk;
+    Strings sites = report->environment ? report->environment->sites : (Strings){0};
+    UnmetNeeds unmet =
+        is_judging ? follow_dependencies(walk, report->sees_host, sites) : (UnmetNeeds){0};
+
+    Examination all = {.files_without_code = walk->passed_over};
+    Examination *each = examine_inputs(walk, request, report->platforms);
+    for (size_t i = 0; each && i < walk->inputs.count; i++) {
+        place_files(arena, &walk->inputs.items[i], each[i].files, report);
+        examination_append(&all, &each[i]);
+    }
+    report->files = all.files;
+    report->findings = all.findings;
+    report->files_without_code = all.files_without_code;
+    arena_adopt(arena, &all.arena);
+
+    if (!arena->exhausted && !gathering->scratch.exhausted) {
+        add_owners(gathering, all.manifests);
+        report->installed = gathering->owners.packages;
+        if (is_judging)
+            apply_roles(arena, report, overrides(arena, report));
+        judge_needs(gathering, unmet);
+    }
+    arena_free_into(&gathering->scratch, arena);
 }

@@ -1,7 +1,20 @@
-/* Examines every file that a request leads to, and collects the results in order. */
+/* Examines every file that a walk leads to, and collects the results in the walk's order. */
 #pragma once
 
 #include "api/jobs.h"
+#include "scan/owners.h"
+#include "scan/walk.h"
 
-/* Judges the files against `report->platforms`. */
-void gather_files(Arena *arena, const FileRequest *request, Report *report);
+typedef struct {
+    Arena *arena;
+    Report *report;
+    Arena scratch;
+    Walk walk;
+    Owners owners;
+} Gathering;
+
+/* Between the two, give the walk its paths. The gathering must stay in place. */
+void gather_begin(Gathering *gathering, Arena *arena, Report *report);
+
+/* `is_judging`: follow dependencies, and hold the files against the report's platforms. */
+void gather_end(Gathering *gathering, const FileRequest *request, bool is_judging);

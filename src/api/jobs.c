@@ -3,50 +3,108 @@
 #include "advise/advise.h"
 #include "api/conclude.h"
 #include "api/gather.h"
+#include "api/installed.h"
 #include "judge/health.h"
 #include "machine/tools.h"
 #include "os/system.h"
+#include "scan/environment.h"
 
-static bool finish(const Arena *arena, Error *error)
+static bool enough_memory(const Arena *arena, Error *error)
 {
     return !arena->exhausted || FAIL_NO_MEMORY(error);
 }
 
-bool job_check(Arena *arena, const FileRequest *request, Machines machines, Report *report,
-               Error *error)
+static bool begin(Arena *arena, const MachineRequest *request, Report *report, Error *error)
 {
-    *report = (Report){.machines = machines, .platforms = platforms_of(arena, machines)};
-    gather_files(arena, request, report);
-    if (!finish(arena, error))
-        return false;
-    conclude(arena, report);
-    advise(arena, report);
-    return finish(arena, error);
-}
-
-bool job_list(Arena *arena, const FileRequest *request, Report *report, Error *error)
-{
-    *report = (Report){.lists_kernels = request->lists_kernels};
-    gather_files(arena, request, report);
-    report->findings.count = 0;
-    EACH (FileReport, file, report->files)
-        file->verdict = VERDICT_NONE;
-    return finish(arena, error);
-}
-
-bool job_machine(Arena *arena, const MachineRequest *request, Report *report, Error *error)
-{
-    *report = (Report){0};
+    *report = (Report){.is_local = !request_is_described(request)};
+    report->sees_host = report->is_local && !request->driver;
     if (!choose_machines(arena, request, &report->machines, error))
         return false;
-    for (size_t i = 0; i < report->machines.count; i++) {
-        Machine *machine = &report->machines.items[i];
-        judge_machine(arena, machine, i, &report->findings);
-        if (!request_is_described(request)) {
-            machine->name = system_host_name(arena);
-            machine->tools = find_tools(arena);
-        }
-    }
+    report->platforms = platforms_of(arena, report->machines);
+    return enough_memory(arena, error);
+}
+
+static bool end(Arena *arena, Report *report, Error *error)
+{
+    if (!enough_memory(arena, error))
+        return false;
+    conclude(arena, report);
+    if (!enough_memory(arena, error))
+        return false;
     advise(arena, report);
-    return finish(arena, error);
+    return enough_memory(arena, error);
+}
+
+static void add_tools(Arena *arena, Report *report, Packages packages)
+{
+    report->tools = find_tools(arena, packages);
+    if (report->is_local)
+        report->machines.items[0].tools = report->tools;
+}
+
+bool job_check(Arena *arena, const FileRequest *files, const MachineRequest *machine,
+               Report *report, Error *error)
+{
+    if (!begin(arena, machine, report, error))
+        return false;
+    Gathering gathering;
+    gather_begin(&gathering, arena, report);
+    EACH (const String, path, files->paths)
+        walk_path(&gathering.walk, *path);
+    gather_end(&gathering, files, true);
+    if (files->finds_tools)
+        add_tools(arena, report, (Packages){0});
+    return end(arena, report, error);
+}
+
+bool job_doctor(Arena *arena, const FileRequest *files, const MachineRequest *machine,
+                Report *report, Error *error)
+{
+    Environment *environment;
+    if (!find_environment(arena, files->environment, &environment, error) ||
+        !begin(arena, machine, report, error))
+        return false;
+    report->is_doctor = true;
+    report->environment = environment;
+    Gathering gathering;
+    gather_begin(&gathering, arena, report);
+    Packages packages = environment ? walk_environment(&gathering, environment) : (Packages){0};
+    gather_end(&gathering, files, true);
+    add_tools(arena, report, packages);
+    if (!enough_memory(arena, error))
+        return false;
+    judge_installed(arena, packages, report);
+    return end(arena, report, error);
+}
+
+bool job_list(Arena *arena, const FileRequest *files, Report *report, Error *error)
+{
+    *report = (Report){.lists_kernels = files->lists_kernels};
+    Gathering gathering;
+    gather_begin(&gathering, arena, report);
+    EACH (const String, path, files->paths)
+        walk_path(&gathering.walk, *path);
+    gather_end(&gathering, files, false);
+    report->findings.count = 0;
+    return enough_memory(arena, error);
+}
+
+bool job_machine(Arena *arena, const MachineRequest *machine, Report *report, Error *error)
+{
+    if (!begin(arena, machine, report, error))
+        return false;
+    if (report->is_local) {
+        add_tools(arena, report, (Packages){0});
+        report->machines.items[0].name = system_host_name(arena);
+    }
+    for (size_t i = 0; i < report->machines.count; i++) {
+        Machine each = report->machines.items[i];
+        each.name = report->is_local ? NULL : each.name;
+        judge_machine(arena, &each, i, &report->findings);
+        judge_jit_library(arena, &each, i, NULL, &report->findings);
+    }
+    if (!enough_memory(arena, error))
+        return false;
+    advise(arena, report);
+    return enough_memory(arena, error);
 }

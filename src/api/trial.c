@@ -96,6 +96,7 @@ static bool add_result(Scan *scan, const Platform *platform, size_t index, Arena
                             file_subject(arena, file->path), &finding))
         return true;
     finding.path = file->path;
+    finding.platform = index;
     finding.lowest_driver = result.lowest_driver;
     if (judgement.verdict == VERDICT_PARTIAL &&
         !name_unserved_kernels(scan, judgement.container, arena, &finding, error))

@@ -22,7 +22,7 @@ struct ArenaBlock {
 
 static ArenaBlock *add_block(Arena *arena, size_t needed)
 {
-    bool shared = needed < SHARED_BLOCK_SIZE / 4;
+    bool shared = needed + 1 <= SHARED_BLOCK_SIZE / 4;
     size_t size = shared ? SHARED_BLOCK_SIZE : needed;
     ArenaBlock *block = calloc(1, sizeof *block + size);
     if (!block)

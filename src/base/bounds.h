@@ -8,7 +8,9 @@
 #define GIB ((uint64_t)1 << 30)
 
 #define MAX_NESTING 8
+#define TOO_DEEP "nested deeper than the limit of 8"
 #define MAX_UNPACKED_ENTRY GIB
+#define MAX_MEMBER (16 * GIB)
 #define MAX_TEXT_FILE (64 * MIB)
 #define MAX_TABLE (256 * MIB)
 #define MAX_ENTRIES_PER_FILE 1000000

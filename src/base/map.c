@@ -8,7 +8,8 @@ struct MapSlot {
     size_t value;
 };
 
-static uint64_t fnv1a(const char *key)
+/* FNV-1a. */
+uint64_t map_hash(const char *key)
 {
     uint64_t hash = 0xcbf29ce484222325;
     for (; *key; key++)
@@ -20,7 +21,7 @@ static uint64_t fnv1a(const char *key)
 static MapSlot *slot_for(const Map *map, const char *key)
 {
     size_t mask = map->capacity - 1;
-    size_t index = fnv1a(key) & mask;
+    size_t index = map_hash(key) & mask;
     while (map->slots[index].key && strcmp(map->slots[index].key, key) != 0)
         index = (index + 1) & mask;
     return &map->slots[index];

@@ -3,6 +3,8 @@
 
 #include "base/arena.h"
 
+#include <stdint.h>
+
 typedef struct MapSlot MapSlot;
 
 typedef struct {
@@ -10,6 +12,8 @@ typedef struct {
     size_t count;
     size_t capacity;
 } Map;
+
+uint64_t map_hash(const char *key);
 
 /* `value` may be NULL. */
 bool map_get(const Map *map, const char *key, size_t *value);

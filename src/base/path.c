@@ -23,3 +23,36 @@ const char *path_join(Arena *arena, const char *folder, const char *name)
     bool needs_slash = *folder && !str_ends(folder, "/");
     return arena_printf(arena, "%s%s%s", folder, needs_slash ? "/" : "", name);
 }
+
+const char *path_normal(Arena *arena, const char *path)
+{
+    char *out = arena_alloc(arena, strlen(path) + 1, 1);
+    if (!out)
+        return "";
+    size_t root = *path == '/';
+    size_t length = root;
+    out[0] = '/';
+    while (*path) {
+        size_t part = strcspn(path, "/");
+        if (part == 2 && str_starts(path, "..")) {
+            while (length > root && out[--length] != '/')
+                continue;
+        } else if (part > 1 || (part == 1 && *path != '.')) {
+            if (length > root)
+                out[length++] = '/';
+            memcpy(out + length, path, part);
+            length += part;
+        }
+        path += part + (path[part] != 0);
+    }
+    out[length] = 0;
+    return out;
+}
+
+const char *path_within(const char *path, const char *folder)
+{
+    const char *rest = str_after(path, folder);
+    if (rest && str_ends(folder, "/"))
+        return rest;
+    return rest && *rest == '/' ? rest + 1 : NULL;
+}

@@ -18,6 +18,21 @@ Source source_of_memory(Bytes bytes)
     return (Source){.read = read_memory, .context = bytes.data, .size = bytes.size};
 }
 
+static bool read_metered(const void *context, uint64_t offset, void *buffer, size_t length,
+                         Error *error)
+{
+    Meter *meter = (Meter *)context;
+    meter->bytes += length;
+    meter->reads++;
+    return meter->inner.read(meter->inner.context, offset, buffer, length, error);
+}
+
+Source source_metered(Source source, Meter *meter)
+{
+    meter->inner = source;
+    return (Source){read_metered, meter, source.start, source.size};
+}
+
 Source source_slice(Source source, uint64_t offset, uint64_t length)
 {
     offset = smaller(offset, source.size);

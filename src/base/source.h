@@ -17,6 +17,16 @@ typedef struct {
 
 Source source_of_memory(Bytes bytes);
 
+/* Counts what is read through a source. Other threads may look at `bytes`. */
+typedef struct {
+    Source inner;
+    _Atomic uint64_t bytes;
+    uint64_t reads;
+} Meter;
+
+/* Valid while `meter` stays in place. */
+Source source_metered(Source source, Meter *meter);
+
 /* The part of the range that exists. */
 Source source_slice(Source source, uint64_t offset, uint64_t length);
 

@@ -115,6 +115,39 @@ bool str_glob(const char *pattern, const char *text)
     return pattern[strspn(pattern, "*")] == 0;
 }
 
+bool str_glob_any(const char *patterns, const char *text)
+{
+    while (*patterns) {
+        char pattern[64] = {0};
+        size_t length = strcspn(patterns, " ");
+        memcpy(pattern, patterns, smaller(length, sizeof pattern - 1));
+        if (str_glob(pattern, text))
+            return true;
+        patterns = str_skip_space(patterns + length);
+    }
+    return false;
+}
+
+const char *str_replace(Arena *arena, const char *text, const char *old, const char *new)
+{
+    Text out = {.arena = arena};
+    for (const char *at; *old && (at = strstr(text, old)) != NULL; text = at + strlen(old)) {
+        text_add_n(&out, text, (size_t)(at - text));
+        text_add(&out, new);
+    }
+    text_add(&out, text);
+    return text_string(&out);
+}
+
+const char *str_value(Arena *arena, const char *text, const char *key)
+{
+    const char *value = text ? strstr(text, key) : NULL;
+    if (!value)
+        return NULL;
+    value += strlen(key);
+    return str_trim(arena, arena_copy_n(arena, value, strcspn(value, "\n")));
+}
+
 int str_number(const char *text)
 {
     int number = 0;

@@ -54,6 +54,11 @@ const char *str_trim(Arena *arena, const char *text);
 const char *str_lower(Arena *arena, const char *text);
 /* Matches a pattern in which `*` stands for any text and `?` for one character. */
 bool str_glob(const char *pattern, const char *text);
+/* Whether any of `patterns`, which are separated by spaces, matches. */
+bool str_glob_any(const char *patterns, const char *text);
+const char *str_replace(Arena *arena, const char *text, const char *old, const char *new);
+/* The trimmed rest of the line after the first `key`, or NULL. `text` may be NULL. */
+const char *str_value(Arena *arena, const char *text, const char *key);
 /* The number that `text` starts with, or 0. */
 int str_number(const char *text);
 /* Edits needed to turn one short word into the other; a swap of neighbours counts once. */

@@ -162,6 +162,13 @@ Version catalog_toolkit_of_ptx(Version isa)
     return (Version){0};
 }
 
+bool catalog_writes_newer_ptx(Version toolkit, Version cuda)
+{
+    bool is_at_least;
+    return version_known(cuda) && version_compare(catalog_ptx_limit(toolkit, &is_at_least),
+                                                  catalog_ptx_limit(cuda, &is_at_least)) > 0;
+}
+
 const char *catalog_driver_floor(Version toolkit, bool windows)
 {
     EACH (const ToolkitsRow, row, TOOLKITS)
@@ -174,7 +181,7 @@ Version catalog_feature(const char *feature)
 {
     EACH (const FeaturesRow, row, FEATURES)
         if (str_equal(row->feature, feature))
-            return version_parse(row->cuda);
+            return version_parse(row->since);
     return (Version){0};
 }
 

@@ -49,10 +49,13 @@ Version catalog_ptx_limit(Version cuda, bool *is_at_least);
 /* The first toolkit that writes this PTX version, or unknown. */
 Version catalog_toolkit_of_ptx(Version isa);
 
+/* Whether a toolkit writes PTX that a driver of this CUDA level cannot read. */
+bool catalog_writes_newer_ptx(Version toolkit, Version cuda);
+
 /* The lowest driver release that starts this toolkit's runtime, or NULL. */
 const char *catalog_driver_floor(Version toolkit, bool windows);
 
-/* The CUDA level from which drivers have a feature of data/features.tsv. */
+/* The version, of CUDA or of the package that it names, that brought a feature. */
 Version catalog_feature(const char *feature);
 
 /* NULL if the code is not in the table. */

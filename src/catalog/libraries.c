@@ -3,6 +3,9 @@
 #include "base/text.h"
 #include "tables.h"
 
+#include <stdio.h>
+#include <string.h>
+
 static LibraryLayout layout_named(const char *name)
 {
     if (str_equal(name, "extras"))
@@ -12,12 +15,26 @@ static LibraryLayout layout_named(const char *name)
     return str_equal(name, "tool") ? LAYOUT_TOOL : LAYOUT_ORDINARY;
 }
 
+/* "cublas" for libcublas.so.12, libcublas-1a2b.so, libcublas_static.a and cublas64_12.dll. */
+static bool stem_of(const char *name, char *stem, size_t size)
+{
+    bool is_windows = str_glob_any("*.dll *.lib", name);
+    if (!is_windows && !str_glob_any("lib*.so lib*.so.* lib*.a", name))
+        return false;
+    snprintf(stem, size, "%s", is_windows ? name : str_after(name, "lib"));
+    static const char *const endings[] = {".", "-", "64_", "_static"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (strstr(stem, endings[i]))
+            *strstr(stem, endings[i]) = 0;
+    return true;
+}
+
 Library catalog_library(const char *name)
 {
-    /* Windows has the same names without "lib". */
-    const char *stem = str_starts(name, "lib") ? str_after(name, "lib") : name;
-    EACH (const LibrariesRow, row, LIBRARIES)
-        if (str_glob(row->name, stem))
-            return (Library){layout_named(row->layout), str_equal(row->maker, "nvidia")};
+    char stem[128];
+    if (stem_of(name, stem, sizeof stem))
+        EACH (const LibrariesRow, row, LIBRARIES)
+            if (str_glob_any(row->names, stem))
+                return (Library){layout_named(row->layout), str_equal(row->maker, "nvidia")};
     return (Library){LAYOUT_ORDINARY, false};
 }

@@ -7,7 +7,7 @@ typedef enum {
     LAYOUT_ORDINARY,
     LAYOUT_EXTRAS, /* it keeps kernels for single GPUs beside its main code, and picks by itself */
     LAYOUT_POOL,   /* all its kernels are for single GPUs, and it picks by itself */
-    LAYOUT_TOOL,   /* a compiler, driver or profiler: the GPU code inside is its raw material */
+    LAYOUT_TOOL,   /* a compiler, driver or profiler: the GPU code in its data is raw material */
 } LibraryLayout;
 
 typedef struct {

@@ -1,13 +1,17 @@
 #include "cli/command.h"
+#include "cli/progress.h"
 #include "report/text.h"
 
 static int run(Arena *arena, const Options *options)
 {
-    Machines machines = {0};
+    Progress progress;
+    FileRequest files = progress_begin(&progress, options->files);
+    files.finds_tools = options->format == OUTPUT_MARKDOWN;
     Report report;
     Error error;
-    if (!choose_machines(arena, &options->machine, &machines, &error) ||
-        !job_check(arena, &options->files, machines, &report, &error))
+    bool ok = job_check(arena, &files, &options->machine, &report, &error);
+    progress_end(&progress);
+    if (!ok)
         return print_error(arena, options->format, error.message);
     return print_report(arena, options, &report, text_check,
                         status_of(report.verdict, options->is_strict));
@@ -16,16 +20,17 @@ static int run(Arena *arena, const Options *options)
 const Command CHECK_COMMAND = {
     .name = "check",
     .question = "Will these files run here, or on the machine that I describe?",
-    .takes = TAKES_PATHS | TAKES_MACHINE | TAKES_STRICT,
+    .takes = TAKES_PATHS | READS_FILES | TAKES_MACHINE | TAKES_STRICT,
     .run = run,
     .help =
         "Usage: cuwhy check [OPTIONS] PATH...\n"
         "\n"
-        "Holds the GPU code in files and folders against a GPU and driver: this machine's,\n"
-        "unless you describe one. With --gpu alone it names the lowest driver that will do.\n"
+        "Holds the GPU code in files, folders, wheels, conda packages, archives and saved images,\n"
+        "and in the libraries that they need, against a GPU and driver: this machine's, unless\n"
+        "you describe one. With --gpu alone it names the lowest driver that will do.\n"
         "\n"
-        "Options:\n" HELP_MACHINE_OPTIONS "  --strict         also exit 1 for partial and no-cuda\n"
-        "  --deep           search all of a file for GPU code, and unpack all that is found\n"
+        "Options:\n" HELP_MACHINE_OPTIONS
+        "  --strict         also exit 1 for partial and no-cuda\n" HELP_READING_OPTIONS
         "  -v, --verbose    show the evidence, and every finding and file\n" HELP_OUTPUT_OPTIONS
         "\n"
         "Verdicts and exit status:\n"
@@ -40,6 +45,6 @@ const Command CHECK_COMMAND = {
         "Examples:\n"
         "  cuwhy check build/bin/llama-cli\n"
         "  cuwhy check libfoo.so --gpu \"GTX 1060\" --driver 535.161.07\n"
-        "  cuwhy check dist/ --gpu 7.5 --gpu 8.6 --gpu 9.0 --strict\n"
+        "  cuwhy check dist/*.whl --gpu 7.5 --gpu 8.6 --gpu 9.0 --strict\n"
         "  ssh node7 nvidia-smi | cuwhy check ./app --machine -\n",
 };

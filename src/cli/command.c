@@ -1,8 +1,10 @@
 #include "cli/command.h"
 
 #include "base/utf8.h"
+#include "cuwhy.h"
 #include "os/system.h"
 #include "report/json.h"
+#include "report/markdown.h"
 
 #include <stdio.h>
 
@@ -28,6 +30,21 @@ int print_error(Arena *arena, OutputFormat format, const char *message)
     return print_result(format == OUTPUT_JSON ? json_error(arena, message) : "", EXIT_BAD_INPUT);
 }
 
+const char *render_for_people(Arena *arena, const Options *options, const Report *report,
+                              TextRenderer *render)
+{
+    if (options->format != OUTPUT_MARKDOWN)
+        return render(arena, report, options->style);
+    Style style = {.is_verbose = options->style.is_verbose, .is_for_bug_report = true};
+    const char *text = render(arena, report, style);
+    const char *user = system_setting("USER");
+    Identity identity = {.home = system_setting("HOME"),
+                         .user = user ? user : system_user_name(arena),
+                         .host = system_host_name(arena),
+                         .version = cuwhy_version()};
+    return text ? markdown_block(arena, report, text, identity) : NULL;
+}
+
 int print_report(Arena *arena, const Options *options, const Report *report, TextRenderer *render,
                  int status)
 {
@@ -40,8 +57,9 @@ int print_report(Arena *arena, const Options *options, const Report *report, Tex
         const char *message = strings_join(arena, report->input_errors, "; ");
         return print_result(is_json ? json_error(arena, message) : "", status);
     }
-    return print_result(
-        is_json ? json_report(arena, report) : render(arena, report, options->style), status);
+    return print_result(is_json ? json_report(arena, report)
+                                : render_for_people(arena, options, report, render),
+                        status);
 }
 
 int status_of(Verdict verdict, bool is_strict)

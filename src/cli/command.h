@@ -18,6 +18,7 @@ typedef struct {
     int (*run)(Arena *arena, const Options *options);
 } Command;
 
+extern const Command DOCTOR_COMMAND;
 extern const Command CHECK_COMMAND;
 extern const Command LIST_COMMAND;
 extern const Command MACHINE_COMMAND;
@@ -28,8 +29,12 @@ extern const Command MACHINE_COMMAND;
     "  --driver V       a driver (535.161.07, 535) or the CUDA version in nvidia-smi (12.2)\n"     \
     "  --machine FILE   saved output of `cuwhy machine --json` or nvidia-smi; - reads the input\n"
 
+#define HELP_READING_OPTIONS                                                                       \
+    "  --deep           search all of a file for GPU code, and unpack all that is found\n"         \
+    "  -j, --jobs N     read N files at a time\n"
+
 #define HELP_OUTPUT_OPTIONS                                                                        \
-    "  --format FORMAT  text or json; --json for short\n"                                          \
+    "  --format FORMAT  text, json (--json for short), or markdown for a bug report\n"             \
     "  --color[=WHEN]   always, never or auto; NO_COLOR is honoured\n"
 
 /* Prints a result and returns `status`, unless the result is NULL or cannot be written. */
@@ -39,6 +44,10 @@ int print_result(const char *text, int status);
 int print_error(Arena *arena, OutputFormat format, const char *message);
 
 typedef const char *TextRenderer(Arena *arena, const Report *report, Style style);
+
+/* The report as text, or as Markdown if that was asked for. */
+const char *render_for_people(Arena *arena, const Options *options, const Report *report,
+                              TextRenderer *render);
 
 /* Prints a report on files, with the errors about any that could not be read. */
 int print_report(Arena *arena, const Options *options, const Report *report, TextRenderer *render,

@@ -1,11 +1,16 @@
 #include "cli/command.h"
+#include "cli/progress.h"
 #include "report/text.h"
 
 static int run(Arena *arena, const Options *options)
 {
     Report report;
     Error error;
-    if (!job_list(arena, &options->files, &report, &error))
+    Progress progress;
+    FileRequest files = progress_begin(&progress, options->files);
+    bool ok = job_list(arena, &files, &report, &error);
+    progress_end(&progress);
+    if (!ok)
         return print_error(arena, options->format, error.message);
     int status = EXIT_PASSES;
     EACH (const FileReport, file, report.files)
@@ -17,19 +22,19 @@ static int run(Arena *arena, const Options *options)
 const Command LIST_COMMAND = {
     .name = "list",
     .question = "What GPU code is inside?",
-    .takes = TAKES_PATHS | TAKES_KERNELS,
+    .takes = TAKES_PATHS | READS_FILES | TAKES_KERNELS,
     .run = run,
-    .help = "Usage: cuwhy list [OPTIONS] PATH...\n"
-            "\n"
-            "Shows the GPU code in files and folders: targets, PTX versions, toolkit, compression\n"
-            "and sizes. sm_86 is machine code; compute_86 is PTX, which the driver compiles.\n"
-            "\n"
-            "Options:\n"
-            "  --kernels        also show the kernel names, which takes longer\n"
-            "  --deep           search all of a file for GPU code, and unpack all that is "
-            "found\n" HELP_OUTPUT_OPTIONS "\n"
-            "Examples:\n"
-            "  cuwhy list libfoo.so\n"
-            "  cuwhy list --kernels kernels.cubin\n"
-            "  cuwhy list --json build/\n",
+    .help =
+        "Usage: cuwhy list [OPTIONS] PATH...\n"
+        "\n"
+        "Shows the GPU code in files, folders and archives: targets, PTX versions, compression\n"
+        "and sizes. sm_86 is machine code; compute_86 is PTX, which the driver compiles.\n"
+        "\n"
+        "Options:\n"
+        "  --kernels        also show the kernel names, which takes longer\n" HELP_READING_OPTIONS
+            HELP_OUTPUT_OPTIONS "\n"
+        "Examples:\n"
+        "  cuwhy list libfoo.so\n"
+        "  cuwhy list --kernels kernels.cubin\n"
+        "  cuwhy list --json build/\n",
 };

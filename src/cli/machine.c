@@ -10,7 +10,7 @@ static int run(Arena *arena, const Options *options)
         return print_error(arena, options->format, error.message);
     return print_result(options->format == OUTPUT_JSON
                             ? json_snapshots(arena, &report)
-                            : text_machines(arena, &report, options->style),
+                            : render_for_people(arena, options, &report, text_machines),
                         EXIT_PASSES);
 }
 

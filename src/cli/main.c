@@ -2,7 +2,8 @@
 #include "cuwhy.h"
 #include "os/file.h"
 
-static const Command *const COMMANDS[] = {&CHECK_COMMAND, &LIST_COMMAND, &MACHINE_COMMAND};
+static const Command *const COMMANDS[] = {&DOCTOR_COMMAND, &CHECK_COMMAND, &LIST_COMMAND,
+                                          &MACHINE_COMMAND};
 
 static const char *overview(Arena *arena)
 {
@@ -10,12 +11,14 @@ static const char *overview(Arena *arena)
     text_add(&text, "cuwhy tells whether a CUDA program will run on a GPU and driver, and if not,\n"
                     "which file is at fault and what fixes it. It needs no GPU or CUDA toolkit.\n"
                     "\n"
-                    "Usage: cuwhy COMMAND [OPTIONS]\n"
+                    "Usage: cuwhy [COMMAND] [OPTIONS]     with no command, it runs doctor\n"
                     "\n");
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         text_addf(&text, "  %-9s %s\n", COMMANDS[i]->name, COMMANDS[i]->question);
     text_add(&text, "\n"
                     "Examples:\n"
+                    "  cuwhy\n"
+                    "  cuwhy --format markdown\n"
                     "  cuwhy check ./my-program\n"
                     "  cuwhy check libfoo.so --gpu \"RTX 3090\" --driver 535\n"
                     "  cuwhy list libfoo.so\n"
@@ -33,7 +36,6 @@ static const Command *find_command(Arena *arena, const char *word, Error *error)
             return COMMANDS[i];
         PUSH(arena, names, COMMANDS[i]->name);
     }
-    PUSH(arena, names, "--help");
     PUSH(arena, names, "--version");
     const char *hint = did_you_mean(arena, word, names);
     if (!*hint && (file_exists(word) || folder_exists(word)))
@@ -51,16 +53,21 @@ static bool is_help(const char *word)
 
 static int dispatch(Arena *arena, Strings words)
 {
-    if (words.count == 0 || (words.count == 1 && is_help(words.items[0])))
-        return print_result(overview(arena), words.count ? EXIT_PASSES : EXIT_BAD_INPUT);
-    if (str_equal(words.items[0], "--version") || str_equal(words.items[0], "-V"))
+    if (words.count == 1 && is_help(words.items[0]))
+        return print_result(overview(arena), EXIT_PASSES);
+    if (words.count > 0 && str_glob_any("--version -V", words.items[0]))
         return print_result(arena_printf(arena, "cuwhy %s\n", cuwhy_version()), EXIT_PASSES);
 
-    bool wants_help = is_help(words.items[0]);
+    bool wants_help = words.count > 0 && is_help(words.items[0]);
+    bool names_command = wants_help || (words.count > 0 && words.items[0][0] != '-');
     Error error;
     Error ignored;
-    const Command *command = find_command(arena, words.items[wants_help], &error);
-    Strings rest = {words.items + 1, words.count - 1, 0};
+    const Command *command = &DOCTOR_COMMAND;
+    Strings rest = words;
+    if (names_command) {
+        command = find_command(arena, words.items[wants_help], &error);
+        rest = (Strings){words.items + 1, words.count - 1, 0};
+    }
     Options options;
     bool ok = options_parse(arena, rest, command ? command->takes : ~0U, &options,
                             command ? &error : &ignored);

@@ -1,8 +1,12 @@
 #include "cli/options.h"
 
+#include "base/bytes.h"
 #include "os/system.h"
 
 #include <string.h>
+
+/* More gain little on one disk, and each can hold a large library's tables. */
+#define MOST_THREADS_BY_DEFAULT 4
 
 typedef enum {
     OPTION_GPU,
@@ -11,6 +15,8 @@ typedef enum {
     OPTION_STRICT,
     OPTION_DEEP,
     OPTION_KERNELS,
+    OPTION_ENVIRONMENT,
+    OPTION_JOBS,
     OPTION_FORMAT,
     OPTION_JSON,
     OPTION_COLOR,
@@ -31,7 +37,10 @@ static const Option OPTIONS[] = {
     {"--driver", OPTION_DRIVER, TAKES_MACHINE, "535.161.07"},
     {"--machine", OPTION_MACHINE, TAKES_MACHINE, "snapshot.json"},
     {"--strict", OPTION_STRICT, TAKES_STRICT, NULL},
-    {"--deep", OPTION_DEEP, TAKES_PATHS, NULL},
+    {"--deep", OPTION_DEEP, READS_FILES, NULL},
+    {"--jobs", OPTION_JOBS, READS_FILES, "4"},
+    {"-j", OPTION_JOBS, READS_FILES, "4"},
+    {"--env", OPTION_ENVIRONMENT, TAKES_ENVIRONMENT, ".venv"},
     {"--kernels", OPTION_KERNELS, TAKES_KERNELS, NULL},
     {"--format", OPTION_FORMAT, 0, "json"},
     {"--json", OPTION_JSON, 0, NULL},
@@ -79,10 +88,21 @@ static bool set_colour(Options *options, const char *value, Error *error)
 
 static bool set_format(Options *options, const char *value, Error *error)
 {
-    if (!str_equal(value, "text") && !str_equal(value, "json"))
-        return FAIL(error, "--format takes text or json, not \"%s\"", value);
-    options->format = str_equal(value, "json") ? OUTPUT_JSON : OUTPUT_TEXT;
-    return true;
+    static const char *const names[] = {"text", "json", "markdown"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (str_equal(value, names[i])) {
+            options->format = (OutputFormat)i;
+            return true;
+        }
+    }
+    return FAIL(error, "--format takes text, json or markdown, not \"%s\"", value);
+}
+
+static bool set_jobs(Options *options, const char *value, Error *error)
+{
+    options->files.threads = value ? (size_t)str_number(value) : 0;
+    return (options->files.threads > 0 && !value[strspn(value, "0123456789")]) ||
+           FAIL(error, "--jobs takes a number from 1 up, not \"%s\"", value);
 }
 
 static bool apply(Arena *arena, OptionId id, const char *value, Options *options, Error *error)
@@ -95,6 +115,10 @@ static bool apply(Arena *arena, OptionId id, const char *value, Options *options
         return FAIL(error, "--driver can be given once; for several machines use --machine");
     if (id == OPTION_DRIVER)
         options->machine.driver = value;
+    if (id == OPTION_ENVIRONMENT)
+        options->files.environment = value;
+    if (id == OPTION_JOBS)
+        return set_jobs(options, value, error);
     options->is_strict |= id == OPTION_STRICT;
     options->files.deep |= id == OPTION_DEEP;
     options->files.lists_kernels |= id == OPTION_KERNELS;
@@ -145,7 +169,8 @@ static bool read_option(Arena *arena, Strings words, size_t *at, unsigned takes,
 
 bool options_parse(Arena *arena, Strings words, unsigned takes, Options *options, Error *error)
 {
-    *options = (Options){.style.has_colour = colour_by_default()};
+    *options = (Options){.style.has_colour = colour_by_default(),
+                         .files.threads = smaller(system_processors(), MOST_THREADS_BY_DEFAULT)};
     bool ok = true;
     bool reads_options = true;
     Error later_error;

@@ -7,6 +7,7 @@
 typedef enum {
     OUTPUT_TEXT,
     OUTPUT_JSON,
+    OUTPUT_MARKDOWN,
 } OutputFormat;
 
 /* Which options a command takes, beyond those for output. */
@@ -15,6 +16,8 @@ enum {
     TAKES_MACHINE = 2,
     TAKES_STRICT = 4,
     TAKES_KERNELS = 8,
+    TAKES_ENVIRONMENT = 16,
+    READS_FILES = 32,
 };
 
 typedef struct {

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #define FIRST_ABI_WITH_NOTES 8
-#define SYMBOL_SIZE 24
 
 enum {
     OLD_FLAG_SUFFIX_A = 0x800,
@@ -29,7 +28,7 @@ Version cubin_toolkit_in_header(Bytes header)
 
 Version toolkit_in_banner(Bytes text)
 {
-    static const char words[] = "Cuda compilation tools, release ";
+    static const char words[] = TOOLKIT_BANNER;
     size_t at = bytes_find(text, 0, words);
     if (at == NOT_FOUND)
         return (Version){0};
@@ -102,7 +101,7 @@ bool cubin_kernels(const Elf *elf, Arena *arena, size_t *count, Strings *names, 
          !elf_load_section(elf, &elf->sections.items[table->link], arena, &strings, error)))
         return false;
     strings.size++; /* the NUL that source_load adds */
-    for (size_t at = 0; at < symbols.size; at += SYMBOL_SIZE) {
+    for (size_t at = 0; at < symbols.size; at += ELF_SYMBOL_SIZE) {
         if (!is_kernel(bytes_from(symbols, at)))
             continue;
         ++*count;

@@ -16,5 +16,7 @@ MUST_CHECK bool cubin_describe(const Elf *elf, Arena *arena, Target *target, Ver
 MUST_CHECK bool cubin_kernels(const Elf *elf, Arena *arena, size_t *count, Strings *names,
                               Error *error);
 
+#define TOOLKIT_BANNER "Cuda compilation tools, release "
+
 /* Reads "release 12.4" from the banner that NVIDIA's tools print and leave in their output. */
 Version toolkit_in_banner(Bytes text);

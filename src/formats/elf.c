@@ -210,7 +210,7 @@ static bool read_dynamic(const Elf *elf, Bytes table, Arena *arena, Linkage *lin
 
 bool elf_linkage(const Elf *elf, Arena *arena, Linkage *linkage, Error *error)
 {
-    *linkage = (Linkage){0};
+    *linkage = (Linkage){.machine = elf->machine};
     /* A file of separate debug information keeps the headers but not what they point to. */
     const ElfSection *section = elf_section_named(elf, ".dynamic");
     if (section && section->size == 0)
@@ -249,6 +249,26 @@ bool elf_host_file(const Elf *elf, Arena *arena, HostFile *host, Error *error)
         PUSH(arena, host->regions,
              (Region){REGION_DATA, ELF_HEADER_SIZE, elf->extent - ELF_HEADER_SIZE, 0});
     return elf_linkage(elf, arena, &host->linkage, error);
+}
+
+bool elf_dynamic_symbols(const Elf *elf, const char *prefix, bool defined, Arena *arena,
+                         Strings *names, Error *error)
+{
+    const ElfSection *table = elf_section_named(elf, ".dynsym");
+    const ElfSection *text = elf_section_named(elf, ".dynstr");
+    Bytes symbols;
+    Bytes strings;
+    if (!table || !text)
+        return FAIL(error, "it has no table of dynamic symbols");
+    if (!elf_load_section(elf, table, arena, &symbols, error) ||
+        !elf_load_section(elf, text, arena, &strings, error))
+        return false;
+    for (size_t at = 0; at < symbols.size; at += ELF_SYMBOL_SIZE) {
+        const char *name = bytes_string(strings, bytes_u32(symbols, at));
+        if (str_starts(name, prefix) && (bytes_u16(symbols, at + 6) != 0) == defined)
+            PUSH(arena, *names, name);
+    }
+    return true;
 }
 
 static uint64_t find_addend(Source relocations, uint64_t address)

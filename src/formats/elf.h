@@ -6,6 +6,7 @@
 
 #define ELF_MAGIC "\177ELF"
 #define ELF_HEADER_SIZE 64
+#define ELF_SYMBOL_SIZE 24
 
 enum {
     ELF_TYPE_OBJECT = 1,
@@ -50,6 +51,10 @@ MUST_CHECK bool elf_load_section(const Elf *elf, const ElfSection *section, Aren
 
 MUST_CHECK bool elf_linkage(const Elf *elf, Arena *arena, Linkage *linkage, Error *error);
 MUST_CHECK bool elf_host_file(const Elf *elf, Arena *arena, HostFile *host, Error *error);
+
+/* Appends the dynamic symbols that start with `prefix`: those it defines, or those it needs. */
+MUST_CHECK bool elf_dynamic_symbols(const Elf *elf, const char *prefix, bool defined, Arena *arena,
+                                    Strings *names, Error *error);
 
 /* The pointer that a relocation puts at `address`, or 0. lld leaves such slots empty on disk. */
 uint64_t elf_relocated_pointer(const Elf *elf, uint64_t address);

@@ -25,6 +25,7 @@ typedef struct {
     Strings needed;
     const char *rpath;
     const char *runpath;
+    uint16_t machine; /* ELF's number for the processor */
 } Linkage;
 
 typedef struct {

@@ -32,22 +32,11 @@ static void conclude(const Case *c, Cause cause, int error, const char *summary)
     c->finding->summary = summary;
 }
 
-/* A pool and a device link stand or fall with all their parts. */
+/* A pool stands or falls as a whole. */
 static Inventory deciding_code(Arena *arena, const Build *build, const Judgement *judgement)
 {
-    const Container *container = judgement->container;
-    if (judgement->choice.is_relinked && container->place == PLACE_LOADED) {
-        Inventory inputs = {0};
-        EACH (const Container, input, build->containers) {
-            Entries entries = container_entries(build, input);
-            const Entry *entry = judgement->choice.entry;
-            bool decides =
-                !entry || (entry >= entries.items && entry < entries.items + entries.count);
-            if (input->is_relocatable && entries.count > 0 && decides)
-                inventory_add(arena, &inputs, entries);
-        }
-        return inputs;
-    }
+    const Container *container =
+        judgement->choice.link_input ? judgement->choice.link_input : judgement->container;
     if (!container || container->place == PLACE_LOOSE ||
         catalog_library(build->name).layout == LAYOUT_POOL)
         return inventory_of_kernels(arena, build);
@@ -279,8 +268,6 @@ static void add_evidence(const Case *c)
         PUSH(c->arena, *evidence,
              SAY(c, "the code at byte %llu decides",
                  (unsigned long long)judgement->container->offset));
-    if (judgement->choice.is_relinked)
-        PUSH(c->arena, *evidence, "no linked cubin serves, so the driver links the inputs again");
     if (judgement->choice.entry)
         PUSH(c->arena, *evidence, SAY(c, "the entry in question is %s", c->target));
     if (version_known(c->loader.ptx_limit))
@@ -317,7 +304,8 @@ bool describe_judgement(Arena *arena, const Build *build, const Platform *platfo
     Case c = open_case(arena, build, platform, judgement);
     c.subject = subject;
     c.finding = finding;
-    *finding = (Finding){.verdict = judgement->verdict,
+    *finding = (Finding){.topic = ABOUT_CODE,
+                         .verdict = judgement->verdict,
                          .toolkit = build->toolkit,
                          .machines = platform->machines,
                          .gpu = platform->gpu,
@@ -329,6 +317,10 @@ bool describe_judgement(Arena *arena, const Build *build, const Platform *platfo
         return false;
     if (judgement->verdict == VERDICT_PARTIAL)
         describe_partial(&c);
+    if (judgement->choice.link_input && judgement->verdict != VERDICT_JIT)
+        NOTE(&c,
+             "That code is one input of its device link, perhaps NVIDIA's libcudadevrt. With no "
+             "linked machine code for this GPU, the driver needs every input.");
     finding->error_text = catalog_error_text(finding->error);
     add_evidence(&c);
     return true;

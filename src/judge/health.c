@@ -8,39 +8,73 @@ static const char *library_name(const Libcuda *libcuda)
     return libcuda->path ? libcuda->path : "libcuda.so.1";
 }
 
+Trouble libcuda_trouble(const Machine *machine)
+{
+    const Libcuda *libcuda = &machine->libcuda;
+    if (libcuda->state != LIBCUDA_REFUSES)
+        return libcuda->state == LIBCUDA_MISSING ? TROUBLE_MISSING : TROUBLE_OTHER;
+    bool is_mismatch =
+        libcuda->error == ERROR_DRIVER_MISMATCH || libcuda->error == ERROR_COMPAT_UNSUPPORTED;
+    bool differs = libcuda->release && machine->kernel_module &&
+                   !str_equal(libcuda->release, machine->kernel_module);
+    if (libcuda->error == ERROR_STUB_LIBRARY)
+        return TROUBLE_STUB;
+    if (machine->is_wsl && libcuda->release)
+        return TROUBLE_LINUX_DRIVER_IN_WSL;
+    if (is_mismatch &&
+        (libcuda->is_compat || (libcuda->error == ERROR_COMPAT_UNSUPPORTED && !differs)))
+        return TROUBLE_COMPAT;
+    return is_mismatch || (differs && !libcuda->is_compat) ? TROUBLE_MODULE_MISMATCH
+                                                           : TROUBLE_OTHER;
+}
+
 static Finding broken_driver(Verdict verdict, int error, const char *summary)
 {
     return (Finding){
         .verdict = verdict, .cause = CAUSE_DRIVER_LIBRARY, .error = error, .summary = summary};
 }
 
-static Finding missing_library(const Machine *machine)
+static Finding missing_library(Arena *arena, const Machine *machine)
 {
     /* With no GPU in sight this may be a login or build machine, where that is as it should be. */
-    if (machine->gpus.count == 0 && !machine->kernel_module)
-        return broken_driver(VERDICT_UNKNOWN, ERROR_INSUFFICIENT_DRIVER,
-                             "no NVIDIA driver is installed here: libcuda.so.1 was not found");
-    return broken_driver(VERDICT_FAILS, ERROR_INSUFFICIENT_DRIVER,
-                         "the NVIDIA driver's library, libcuda.so.1, was not found");
+    bool has_gpu = machine->gpus.count > 0 || machine->kernel_module;
+    const char *what = machine->is_container ? "this container was given no NVIDIA driver"
+                       : has_gpu             ? "the NVIDIA driver's library is missing"
+                                             : "no NVIDIA driver is installed here";
+    return broken_driver(has_gpu ? VERDICT_FAILS : VERDICT_UNKNOWN, ERROR_INSUFFICIENT_DRIVER,
+                         arena_printf(arena, "%s: libcuda.so.1 was not found", what));
+}
+
+static const char *trouble_text(Arena *arena, const Machine *machine)
+{
+    switch (libcuda_trouble(machine)) {
+    case TROUBLE_STUB:
+        return "is a stub for linking, not the driver";
+    case TROUBLE_LINUX_DRIVER_IN_WSL:
+        return "is a Linux driver, which hides the one that WSL2 gets from Windows";
+    case TROUBLE_COMPAT:
+        return machine->libcuda.error == ERROR_COMPAT_UNSUPPORTED
+                   ? "is a forward-compatibility driver, which a GeForce or this GPU cannot use"
+                   : "is a forward-compatibility driver that hides the host's, and does not suit "
+                     "it";
+    case TROUBLE_MODULE_MISMATCH:
+        if (!machine->libcuda.release || !machine->kernel_module)
+            return "does not go with the loaded kernel module";
+        return arena_printf(arena, "is of driver %s, but the loaded kernel module is %s",
+                            machine->libcuda.release, machine->kernel_module);
+    default:
+        return machine->libcuda.error == ERROR_NO_DEVICE ? "finds no GPU" : "cannot start";
+    }
 }
 
 static Finding refusal(Arena *arena, const Machine *machine)
 {
     const Libcuda *libcuda = &machine->libcuda;
-    const char *what = "cannot start";
-    Verdict verdict = VERDICT_FAILS;
-    if (libcuda->error == ERROR_STUB_LIBRARY)
-        what = "is a stub for linking, not the driver";
-    else if (libcuda->error == ERROR_DRIVER_MISMATCH)
-        what = "does not go with the loaded kernel module";
-    else if (libcuda->error == ERROR_COMPAT_UNSUPPORTED)
-        what = "is a forward-compatibility driver, which this GPU cannot use";
-    else if (libcuda->error == ERROR_NO_DEVICE)
-        what = "finds no GPU";
-    if (libcuda->error == ERROR_NO_DEVICE && machine->gpus.count == 0)
-        verdict = VERDICT_UNKNOWN;
-    return broken_driver(verdict, libcuda->error,
-                         arena_printf(arena, "%s %s", library_name(libcuda), what));
+    bool may_have_no_gpu = libcuda->error == ERROR_NO_DEVICE && machine->gpus.count == 0 &&
+                           libcuda_trouble(machine) == TROUBLE_OTHER;
+    return broken_driver(
+        may_have_no_gpu ? VERDICT_UNKNOWN : VERDICT_FAILS, libcuda->error,
+        arena_printf(arena, "%s %s", library_name(libcuda), trouble_text(arena, machine)));
 }
 
 static Finding library_finding(Arena *arena, const Machine *machine)
@@ -48,7 +82,7 @@ static Finding library_finding(Arena *arena, const Machine *machine)
     const char *name = library_name(&machine->libcuda);
     switch (machine->libcuda.state) {
     case LIBCUDA_MISSING:
-        return missing_library(machine);
+        return missing_library(arena, machine);
     case LIBCUDA_REFUSES:
         return refusal(arena, machine);
     case LIBCUDA_BROKEN:
@@ -110,6 +144,20 @@ static void add(Arena *arena, Finding finding, const Machine *machine, size_t in
     finding.driver = machine->driver;
     PUSH(arena, finding.machines, index);
     PUSH(arena, *findings, finding);
+}
+
+void judge_jit_library(Arena *arena, const Machine *machine, size_t index, const char *user,
+                       Findings *findings)
+{
+    if (machine->libcuda.state != LIBCUDA_WORKS || !machine->libcuda.lacks_jit_library)
+        return;
+    const char *what = "the driver cannot compile PTX: libnvidia-ptxjitcompiler.so.1 is missing";
+    Finding finding =
+        broken_driver(user ? VERDICT_FAILS : VERDICT_RUNS, ERROR_NO_JIT_COMPILER, what);
+    PUSH(arena, finding.notes,
+         user ? arena_printf(arena, "%s needs that.", user)
+              : "No file that was checked needs that.");
+    add(arena, finding, machine, index, findings);
 }
 
 void judge_machine(Arena *arena, const Machine *machine, size_t index, Findings *findings)

@@ -28,9 +28,9 @@ typedef enum {
 
 Version judge_runtime(const Build *build)
 {
-    if (build->runtime_major && build->runtime_major != build->toolkit.major)
+    if (build->runtime_major && build->runtime_major != build->linked_toolkit.major)
         return (Version){.major = (uint16_t)build->runtime_major, .parts = 1};
-    return build->uses_runtime ? build->toolkit : (Version){0};
+    return build->uses_runtime ? build->linked_toolkit : (Version){0};
 }
 
 const char *judge_driver_floor(const Build *build)
@@ -94,6 +94,11 @@ static bool has_fitting_lto(const Loader *loader, Entries entries, const Entry *
     return false;
 }
 
+static Version toolkit_of(const Build *build, const Entry *cubin)
+{
+    return version_known(cubin->toolkit) || build->mixes_majors ? cubin->toolkit : build->toolkit;
+}
+
 static Choice choose(const Build *build, const Container *container, const Loader *loader)
 {
     Entries entries = container_entries(build, container);
@@ -103,8 +108,8 @@ static Choice choose(const Build *build, const Container *container, const Loade
     if (choice.verdict == VERDICT_FAILS && container->is_relocatable &&
         container->place == PLACE_LOADED && has_fitting_lto(loader, entries, &lto))
         return (Choice){.verdict = VERDICT_UNKNOWN, .reason = REASON_ONLY_LTO, .entry = lto};
-    if (choice.verdict == VERDICT_RUNS && !build->uses_runtime && version_known(loader->cuda) &&
-        build->toolkit.major > loader->cuda.major) {
+    if (choice.verdict == VERDICT_RUNS && version_known(loader->cuda) &&
+        toolkit_of(build, choice.entry).major > loader->cuda.major) {
         bool is_sure = !loader->limits_are_lower_bounds;
         choice.verdict = is_sure ? VERDICT_FAILS : VERDICT_UNKNOWN;
         choice.reason = is_sure ? REASON_CUBIN_TOO_NEW : REASON_UNKNOWN_DRIVER;
@@ -122,11 +127,11 @@ static Standing relink(const Build *build, const Loader *loader)
         Choice choice = choose(build, container, loader);
         unsigned width = width_of(container_entries(build, container));
         worst.width = worst.width ? (unsigned)smaller(worst.width, width) : width;
+        choice.link_input = container;
         if (choice.verdict > worst.choice.verdict)
             worst.choice = choice;
     }
     worst.choice.verdict = verdict_worst(worst.choice.verdict, VERDICT_JIT);
-    worst.choice.is_relinked = true;
     return worst;
 }
 
@@ -171,27 +176,35 @@ static bool is_waiting(const Bench *bench)
     return bench->result.to_open.count > 0;
 }
 
+static bool is_candidate(const Bench *bench, size_t index, Group group, Verdict verdict)
+{
+    const Standing *standing = &bench->standings[index];
+    return is_in(bench, standing, group) && (!verdict || standing->choice.verdict == verdict);
+}
+
+static bool tells_more(const Bench *bench, size_t index, size_t other)
+{
+    return other == NOT_FOUND ||
+           bench->standings[index].choice.reason > bench->standings[other].choice.reason;
+}
+
 /*
- * Looks for a container with kernels in a group, with this verdict or with any for VERDICT_NONE.
- * If only closed containers could be one, asks for those. True if it found one or asked.
+ * Looks for the most telling container with kernels in a group, with this verdict or with any for
+ * VERDICT_NONE. If closed containers could be it, asks for those. True if it found one or asked.
  */
 static bool find(Bench *bench, Group group, Verdict verdict, size_t *found)
 {
     *found = NOT_FOUND;
+    const Container *containers = bench->build->containers.items;
     size_t count = bench->build->containers.count;
-    for (int asking = 0; asking < 2 && *found == NOT_FOUND; asking++) {
-        for (size_t i = 0; i < count; i++) {
-            const Standing *standing = &bench->standings[i];
-            if (!is_in(bench, standing, group) || (verdict && standing->choice.verdict != verdict))
-                continue;
-            if (asking)
-                PUSH(bench->arena, bench->result.to_open, i);
-            else if (bench->build->containers.items[i].kernels == KERNELS_SOME &&
-                     (*found == NOT_FOUND ||
-                      standing->choice.reason > bench->standings[*found].choice.reason))
-                *found = i;
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        if (containers[i].kernels == KERNELS_SOME && is_candidate(bench, i, group, verdict) &&
+            tells_more(bench, i, *found))
+            *found = i;
+    for (size_t i = 0; i < count && (verdict || *found == NOT_FOUND); i++)
+        if (containers[i].kernels == KERNELS_UNKNOWN && is_candidate(bench, i, group, verdict) &&
+            tells_more(bench, i, *found))
+            PUSH(bench->arena, bench->result.to_open, i);
     bench->result.until_first = true;
     return *found != NOT_FOUND || is_waiting(bench);
 }

@@ -31,8 +31,8 @@ typedef enum {
 typedef struct {
     Verdict verdict; /* runs, jit, unknown or fails */
     Reason reason;
-    const Entry *entry; /* the one loaded, or the one that the reason is about */
-    bool is_relinked;
+    const Entry *entry;          /* the one loaded, or the one that the reason is about */
+    const Container *link_input; /* the one that decides, if the driver links again */
 } Choice;
 
 /* A platform with its table look-ups done, to be held against many containers. */

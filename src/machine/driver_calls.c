@@ -90,6 +90,8 @@ void ask_libcuda(FILE *out)
         if (get_version && get_version(&version) == 0)
             fprintf(out, "cuda %d\n", version);
         list_cuda_devices(out, library);
+        if (!library_open(JIT_LIBRARY, &error))
+            tell(out, "no-jit", "");
     } else {
         tell(out, "unloadable", error.message);
     }

@@ -6,7 +6,9 @@
 
 #include <stdio.h>
 
-/* Keys: unloadable, path, lacks, cuda, error, gpu (the capability, then the name), done. */
+#define JIT_LIBRARY "libnvidia-ptxjitcompiler.so.1"
+
+/* Keys: unloadable, path, lacks, cuda, error, gpu (the capability, then the name), no-jit, done. */
 void ask_libcuda(FILE *out);
 
 /* Keys: release, error, gpu, uuid (of the GPU before it), done. */

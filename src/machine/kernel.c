@@ -33,15 +33,6 @@ const char *kernel_module_release(Arena *arena)
                    : first_release(arena, system_text(arena, "/proc/driver/nvidia/version"));
 }
 
-static const char *rest_of_line(Arena *arena, const char *text, const char *key)
-{
-    const char *value = text ? strstr(text, key) : NULL;
-    if (!value)
-        return NULL;
-    value += strlen(key);
-    return str_trim(arena, arena_copy_n(arena, value, strcspn(value, "\n")));
-}
-
 /* Such as "GM108M [GeForce 940MX]", from the system's list of PCI devices. */
 static const char *pci_description(Arena *arena, const char *device_id)
 {
@@ -55,14 +46,14 @@ static const char *pci_description(Arena *arena, const char *device_id)
     const char *line = list ? strstr(list, "\n10de ") : NULL;
     while (line && (line = strchr(line + 1, '\n')) && !str_starts(line, wanted))
         line = is_alnum(line[1]) ? NULL : line;
-    const char *description = rest_of_line(arena, line, wanted);
+    const char *description = str_value(arena, line, wanted);
     arena_free_into(&scratch, arena);
     return description;
 }
 
 static const char *pci_attribute(Arena *arena, const char *device, const char *name)
 {
-    const char *value = rest_of_line(arena, file_text(arena, path_join(arena, device, name)), "0x");
+    const char *value = str_value(arena, file_text(arena, path_join(arena, device, name)), "0x");
     return value ? value : "";
 }
 
@@ -84,13 +75,13 @@ static Gpus module_gpus(Arena *arena, Strings *uuids)
     Strings folders = folder_match(arena, system_path(arena, "/proc/driver/nvidia/gpus"), "*");
     EACH (const String, folder, folders) {
         const char *text = file_text(arena, path_join(arena, *folder, "information"));
-        Gpu gpu = {.name = rest_of_line(arena, text, "Model:")};
+        Gpu gpu = {.name = str_value(arena, text, "Model:")};
         gpu.cc = gpu.name ? catalog_gpu_cc(gpu.name) : 0;
         const char *bus = system_path(arena, "/sys/bus/pci/devices");
         if (gpu.cc == 0)
             gpu.cc = pci_gpu(arena, path_join(arena, bus, path_name(*folder))).cc;
         PUSH(arena, gpus, gpu);
-        PUSH(arena, *uuids, rest_of_line(arena, text, "GPU UUID:"));
+        PUSH(arena, *uuids, str_value(arena, text, "GPU UUID:"));
     }
     return gpus;
 }
@@ -131,4 +122,18 @@ Gpus kernel_gpus(Arena *arena, Strings *uuids)
     if (gpus.count == 0)
         gpus = tegra_gpus(arena);
     return gpus.count ? gpus : bus_gpus(arena);
+}
+
+bool kernel_is_wsl(Arena *arena)
+{
+    const char *release = system_text(arena, "/proc/sys/kernel/osrelease");
+    return release && strstr(str_lower(arena, release), "microsoft");
+}
+
+bool kernel_is_container(Arena *arena)
+{
+    return file_exists(system_path(arena, "/.dockerenv")) ||
+           file_exists(system_path(arena, "/run/.containerenv")) ||
+           folder_exists(system_path(arena, "/.singularity.d")) ||
+           system_setting("KUBERNETES_SERVICE_HOST");
 }

@@ -7,6 +7,7 @@
 #include "catalog/gpu_names.h"
 #include "machine/driver_calls.h"
 #include "machine/kernel.h"
+#include "machine/peek.h"
 #include "machine/variables.h"
 #include "model/finding.h"
 #include "os/child.h"
@@ -26,6 +27,7 @@ typedef struct {
     const char *release;
     Version cuda;
     int error;
+    bool has_no_jit;
     bool is_done;
     Gpus gpus;
     Strings uuids;
@@ -62,6 +64,8 @@ static void take_line(Arena *arena, Answer *answer, const char *line)
         take_gpu(arena, answer, value);
     else if (str_starts(line, "uuid ") && answer->uuids.count > 0)
         answer->uuids.items[answer->uuids.count - 1] = value;
+    else if (str_starts(line, "no-jit "))
+        answer->has_no_jit = true;
     else if (str_starts(line, "done "))
         answer->is_done = true;
 }
@@ -109,18 +113,26 @@ static Libcuda libcuda_state(Arena *arena, const Answer *answer)
 }
 
 /* On Linux the real file is named like libcuda.so.535.161.07. */
-static const char *release_in_file_name(Arena *arena, const char *path)
+static void inspect_libcuda(Arena *arena, const Answer *answer, bool is_wsl, Libcuda *libcuda)
 {
-    const char *real = path ? file_real_path(arena, path) : NULL;
-    const char *release = real ? str_after(path_name(real), "libcuda.so.") : NULL;
-    return release && str_number(release) >= 100 ? release : NULL;
+    const char *real = libcuda->path ? file_real_path(arena, libcuda->path) : NULL;
+    if (!real)
+        return;
+    const char *release = str_after(path_name(real), "libcuda.so.");
+    libcuda->release = release && str_number(release) >= 100 ? release : NULL;
+    libcuda->is_compat = str_glob_any("compat* *-compat*", path_name(path_parent(arena, real))) ||
+                         has_section(real, ".note.cuda.fwd_compatibility");
+    /* WSL2 finds it in Windows' own store, and a library that never names it does not need it. */
+    libcuda->lacks_jit_library =
+        answer->has_no_jit && !is_wsl &&
+        !file_exists(path_join(arena, path_parent(arena, real), JIT_LIBRARY)) &&
+        (libcuda->release || text_in_program(arena, real, JIT_LIBRARY));
 }
 
-static Driver driver_of(Arena *arena, const Answer *cuda, const Answer *nvml, const char *module)
+static Driver driver_of(const Answer *cuda, const Answer *nvml, const Machine *machine)
 {
-    const char *release = nvml->release;
-    release = release ? release : release_in_file_name(arena, cuda->path);
-    release = release ? release : module;
+    const char *release = nvml->release ? nvml->release : machine->libcuda.release;
+    release = release ? release : machine->kernel_module;
     /* The library's own word decides, also where a compatibility copy is newer than the release. */
     if (version_known(cuda->cuda))
         return (Driver){.release = release, .cuda = cuda->cuda};
@@ -158,10 +170,14 @@ Machine probe_machine(Arena *arena)
     Machine machine = {
         .libcuda = libcuda_state(arena, &cuda),
         .jit = jit_settings(),
+        .is_container = kernel_is_container(arena),
+        .is_wsl = kernel_is_wsl(arena),
+        .library_path = arena_copy(arena, system_setting("LD_LIBRARY_PATH")),
         .kernel_module = kernel_module_release(arena),
         .visible_devices = arena_copy(arena, system_variable("CUDA_VISIBLE_DEVICES")),
     };
-    machine.driver = driver_of(arena, &cuda, &nvml, machine.kernel_module);
+    inspect_libcuda(arena, &cuda, machine.is_wsl, &machine.libcuda);
+    machine.driver = driver_of(&cuda, &nvml, &machine);
     find_gpus(arena, &cuda, &nvml, &machine);
     if (nvml.error == NVML_VERSION_MISMATCH && machine.libcuda.state == LIBCUDA_REFUSES)
         machine.libcuda.detail = "NVML also reports a driver/library version mismatch.";

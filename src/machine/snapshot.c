@@ -62,7 +62,10 @@ static Libcuda read_libcuda(Arena *arena, const json_t *object)
     return (Libcuda){.state = libcuda_state_parse(text_at(arena, object, "state")),
                      .error = code > 0 && code < 10000 ? (int)code : 0,
                      .path = text_at(arena, object, "path"),
-                     .detail = text_at(arena, object, "detail")};
+                     .detail = text_at(arena, object, "detail"),
+                     .release = text_at(arena, object, "release"),
+                     .is_compat = flag_at(object, "compat"),
+                     .lacks_jit_library = flag_at(object, "lacks_jit_library")};
 }
 
 static void read_tool(Arena *arena, const json_t *object, Machine *machine)
@@ -87,6 +90,8 @@ static bool read_machine(Arena *arena, const json_t *object, Machines *machines,
         .name = text_at(arena, object, "name"),
         .jit = {flag_at(object, "force_ptx_jit"), flag_at(object, "disable_ptx_jit")},
         .libcuda = read_libcuda(arena, json_object_get(object, "libcuda")),
+        .is_container = flag_at(object, "container"),
+        .is_wsl = flag_at(object, "wsl"),
         .kernel_module = text_at(arena, object, "kernel_module"),
         .visible_devices = text_at(arena, object, "visible_devices"),
     };

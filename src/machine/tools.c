@@ -1,18 +1,16 @@
 #include "machine/tools.h"
 
-#include "base/bounds.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "formats/cubin.h"
-#include "formats/elf.h"
+#include "formats/ld_cache.h"
+#include "machine/peek.h"
 #include "os/child.h"
 #include "os/file.h"
 #include "os/system.h"
 
 #define VERSION_TIMEOUT_MILLISECONDS 5000
-#define CHUNK (128 * KIB)
-#define BANNER_SIZE 64
 
 typedef struct {
     Arena *arena;
@@ -20,45 +18,31 @@ typedef struct {
     Map seen;
 } Search;
 
-static Version find_banner(Source source, Arena *scratch)
+Version tool_version(const char *path)
 {
-    uint8_t *buffer = arena_alloc(scratch, CHUNK + BANNER_SIZE, 1);
-    Version version = {0};
-    Bytes chunk;
-    Error ignored;
-    for (uint64_t at = 0; buffer && at < source.size && !version_known(version); at += CHUNK) {
-        if (!source_peek(source, at, buffer, CHUNK + BANNER_SIZE, &chunk, &ignored))
-            break;
-        version = toolkit_in_banner(chunk);
-    }
-    return version;
-}
-
-/* Read from the file, since it may belong to an environment that we are only to look at. */
-static Version version_in_file(const char *path, bool *is_script)
-{
-    File file;
-    Error ignored;
-    if (!file_open(path, &file, &ignored))
-        return (Version){0};
     Arena scratch = {0};
-    Source source = file_source(&file);
-    Elf elf;
-    *is_script = !elf_read(source, &scratch, &elf, &ignored);
-    const ElfSection *strings = *is_script ? NULL : elf_section_named(&elf, ".rodata");
-    if (strings)
-        source = source_slice(source, strings->offset, strings->size);
-    Version version = find_banner(source, &scratch);
+    const char *banner = text_in_program(&scratch, path, TOOLKIT_BANNER);
+    Version version = toolkit_in_banner(bytes_of(banner ? banner : ""));
+    /* Not every NVRTC has the banner, but each has a companion that is named for its release. */
+    const char *major = str_after(path_name(path), "libnvrtc.so.");
+    if (!version_known(version) && major) {
+        const char *pattern =
+            arena_printf(&scratch, "libnvrtc-builtins.so.%d.*", str_number(major));
+        Strings companions = folder_match(&scratch, path_parent(&scratch, path), pattern);
+        EACH (const String, companion, companions) {
+            Version named =
+                version_parse(str_after(path_name(*companion), "libnvrtc-builtins.so."));
+            version = version_max(version, version_of(named.major, named.minor));
+        }
+    }
     arena_free(&scratch);
-    file_close(&file);
     return version;
 }
 
 static Version version_of_tool(Arena *arena, const Tool *tool)
 {
-    bool is_script = false;
-    Version version = version_in_file(tool->path, &is_script);
-    if (version_known(version) || !is_script || tool->kind != TOOL_NVCC || !tool->wins)
+    Version version = tool_version(tool->path);
+    if (version_known(version) || tool->kind != TOOL_NVCC || !tool->wins)
         return version;
     /* Debian and conda wrap nvcc in a script. This one is what any build would run. */
     Child child = child_start_program((const char *[]){tool->path, "--version", NULL});
@@ -102,30 +86,55 @@ static void look_in_toolkit(Search *search, const char *root, const char *found_
     if (!root)
         return;
     look_for_programs(search, path_join(search->arena, root, "bin"), found_by, can_win);
-    look_for_libraries(search, path_join(search->arena, root, "lib64"), found_by, false);
-    look_for_libraries(search, path_join(search->arena, root, "lib"), found_by, false);
+    look_for_libraries(search, path_join(search->arena, root, "lib64"), found_by, can_win);
+    look_for_libraries(search, path_join(search->arena, root, "lib"), found_by, can_win);
 }
 
-static Strings path_list(Arena *arena, const char *variable)
+static void look_for_cached_nvrtc(Search *search)
 {
-    const char *value = system_setting(variable);
-    return value ? str_split(arena, value, ':') : (Strings){0};
+    Arena scratch = {0};
+    Bytes cache;
+    Error ignored;
+    if (file_read_all(system_path(&scratch, "/etc/ld.so.cache"), &scratch, &cache, &ignored)) {
+        Strings paths = ld_cache_find(&scratch, cache, "libnvrtc.so.*");
+        EACH (const String, path, paths)
+            consider(search, TOOL_NVRTC, arena_copy(search->arena, system_path(&scratch, *path)),
+                     "ld.so.cache", true);
+    }
+    arena_free_into(&scratch, search->arena);
 }
 
-Tools find_tools(Arena *arena)
+static void look_in_packages(Search *search, Packages packages)
+{
+    EACH (const PackageRef, package, packages) {
+        EACH (const String, path, (*package)->programs) {
+            const char *name = path_name(*path);
+            ToolKind kind = str_starts(name, "ptxas") ? TOOL_PTXAS
+                            : str_equal(name, "nvcc") ? TOOL_NVCC
+                                                      : TOOL_NVRTC;
+            if (!(*package)->is_shadowed)
+                consider(search, kind, *path, (*package)->name, kind == TOOL_NVRTC);
+        }
+    }
+}
+
+Tools find_tools(Arena *arena, Packages packages)
 {
     Search search = {.arena = arena};
-    Strings folders = path_list(arena, "PATH");
+    Strings folders = system_folders(arena, "PATH");
     EACH (const String, folder, folders)
-        look_for_programs(&search, **folder ? *folder : ".", "PATH", true);
-    folders = path_list(arena, "LD_LIBRARY_PATH");
+        look_for_programs(&search, *folder, "PATH", true);
+    /* Packages load their own NVRTC by its path, ahead of the loader's choice. */
+    look_in_packages(&search, packages);
+    folders = system_folders(arena, "LD_LIBRARY_PATH");
     EACH (const String, folder, folders)
-        look_for_libraries(&search, **folder ? *folder : ".", "LD_LIBRARY_PATH", true);
+        look_for_libraries(&search, *folder, "LD_LIBRARY_PATH", true);
     if (system_setting("CUDACXX"))
         consider(&search, TOOL_NVCC, system_setting("CUDACXX"), "CUDACXX", true);
     static const char *const roots[] = {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"};
     for (size_t i = 0; i < COUNT_OF(roots); i++)
         look_in_toolkit(&search, system_setting(roots[i]), roots[i], true);
+    look_for_cached_nvrtc(&search);
     static const char *const parents[] = {"/usr/local", "/opt"};
     for (size_t i = 0; i < COUNT_OF(parents); i++) {
         folders = folder_match(arena, system_path(arena, parents[i]), "cuda*");

@@ -2,6 +2,10 @@
 #pragma once
 
 #include "model/machine.h"
+#include "model/package.h"
 
-/* Every nvcc, ptxas and NVRTC on the search paths and in the usual places, each once. */
-Tools find_tools(Arena *arena);
+/* Every nvcc, ptxas and NVRTC on the search paths, in these packages and in the usual places. */
+Tools find_tools(Arena *arena, Packages packages);
+
+/* Read from the file, which is not run. */
+Version tool_version(const char *path);

@@ -15,7 +15,8 @@ typedef enum {
 
 typedef struct {
     Target target;
-    Version isa; /* PTX only */
+    Version isa;     /* PTX only */
+    Version toolkit; /* of a cubin, once it has been opened */
     Compression compression;
     bool has_unknown_flags;
     uint64_t offset; /* of the payload, within the build */
@@ -61,15 +62,18 @@ typedef enum {
     FORMAT_FATBIN,
     FORMAT_CUBIN,
     FORMAT_PTX,
+    FORMAT_PACKED, /* a zip, tar or the like, perhaps compressed */
 } Format;
 
 typedef struct {
     Format format;
     const char *name; /* what it calls itself (SONAME), else its file name */
     bool is_for_windows;
-    bool uses_runtime; /* it starts through libcudart, shared or static */
-    int runtime_major; /* from the name of the libcudart that it needs, or 0 */
-    Version toolkit;   /* the newest that made any of it */
+    bool uses_runtime;      /* it starts through libcudart, shared or static */
+    int runtime_major;      /* from the name of the libcudart that it needs, or 0 */
+    Version toolkit;        /* the newest that made any of it */
+    Version linked_toolkit; /* the same without loose code, which tells nothing of the runtime */
+    bool mixes_majors;      /* toolkits of several majors made it */
     VEC(Container) containers;
     VEC(Entry) entries;
 } Build;

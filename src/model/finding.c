@@ -16,6 +16,8 @@ const char *cause_name(Cause cause)
         [CAUSE_PTX_NEWER_THAN_DRIVER] = "ptx-newer-than-driver",
         [CAUSE_DRIVER_TOO_OLD] = "driver-too-old",
         [CAUSE_DRIVER_LIBRARY] = "driver-library",
+        [CAUSE_TOOLKIT_LIBRARY] = "toolkit-library",
+        [CAUSE_COMPILER_LACKS_ARCH] = "compiler-lacks-arch",
         [CAUSE_KERNEL_COMPILED_OUT] = "kernel-compiled-out",
         [CAUSE_JETSON_GENERIC_BUILD] = "jetson-generic-build",
         [CAUSE_DRIVER_LACKS_GPU] = "driver-lacks-gpu",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/machine.h"
+#include "model/package.h"
 
 /* From best to worst. */
 typedef enum {
@@ -22,6 +23,8 @@ typedef enum {
     CAUSE_PTX_NEWER_THAN_DRIVER,
     CAUSE_DRIVER_TOO_OLD,
     CAUSE_DRIVER_LIBRARY,
+    CAUSE_TOOLKIT_LIBRARY,
+    CAUSE_COMPILER_LACKS_ARCH,
     CAUSE_KERNEL_COMPILED_OUT,
     CAUSE_JETSON_GENERIC_BUILD,
     CAUSE_DRIVER_LACKS_GPU,
@@ -37,6 +40,7 @@ enum {
     ERROR_INVALID_IMAGE = 200,
     ERROR_NO_KERNEL_IMAGE = 209,
     ERROR_INVALID_PTX = 218,
+    ERROR_NO_JIT_COMPILER = 221,
     ERROR_UNSUPPORTED_PTX = 222,
     ERROR_JIT_DISABLED = 223,
     ERROR_SYSTEM_NOT_READY = 802,
@@ -57,14 +61,34 @@ typedef struct {
     Confidence confidence;
 } Fix;
 
+/* What a finding is about, which decides how it is advised. */
+typedef enum {
+    ABOUT_MACHINE,
+    ABOUT_INPUT,
+    ABOUT_CODE, /* the GPU code of one file, on one platform */
+    ABOUT_MISSING_LIBRARY,
+    ABOUT_SHADOWED_LIBRARY,
+    ABOUT_COMPILER, /* one that a package runs to make its kernels */
+    ABOUT_PACKAGE,
+} Topic;
+
 typedef struct {
+    Topic topic;
     Verdict verdict;
     Cause cause;
     int error; /* the CUDA error that the user will see, or 0 */
     const char *error_text;
     const char *summary; /* stands alone */
-    const char *path;    /* NULL for a finding about the machine */
-    size_t file;         /* with a path, its place among the files of the report */
+    bool is_note;        /* about code that the package does not use on this GPU */
+    bool is_secondary;   /* about a library of NVIDIA's, which only came along with a package */
+    const char *path;
+    size_t file;     /* for ABOUT_INPUT and ABOUT_CODE, its place in the report */
+    size_t platform; /* for ABOUT_CODE and ABOUT_COMPILER */
+    const Package *package;
+    Strings other_paths; /* files of the same package with the same trouble */
+    Strings chain;       /* the files through which the loader reaches it */
+    const char *remedy;  /* the library, folder or variable that a fix would name */
+    Strings also_missing;
     Version toolkit;
     Indices machines;
     Gpu gpu;

@@ -39,6 +39,9 @@ typedef struct {
     int error; /* with LIBCUDA_REFUSES, the CUDA error that it returned */
     const char *path;
     const char *detail;
+    const char *release;    /* from the name of the real file */
+    bool is_compat;         /* a forward-compatibility copy */
+    bool lacks_jit_library; /* it needs libnvidia-ptxjitcompiler for PTX, and that is not there */
 } Libcuda;
 
 typedef enum {
@@ -66,6 +69,9 @@ typedef struct {
     const char *kernel_module;   /* its release */
     const char *visible_devices; /* CUDA_VISIBLE_DEVICES */
     bool hides_all_gpus;
+    bool is_container;
+    bool is_wsl;
+    const char *library_path; /* LD_LIBRARY_PATH */
     Tools tools;
 } Machine;
 

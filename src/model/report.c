@@ -22,3 +22,17 @@ const char *later_release(const char *a, const char *b)
     int order = version_compare(first, second);
     return order > 0 || (order == 0 && first.parts > second.parts) ? a : b;
 }
+
+void report_settle_files(Report *report)
+{
+    for (size_t i = report->files.count; i-- > 0;) {
+        FileReport *file = &report->files.items[i];
+        if (!file->problem && (file->has_kernels || file->embedded_files > 0))
+            file->verdict = VERDICT_NONE;
+        EACH (const FileResult, result, file->results)
+            file->verdict = verdict_worst(file->verdict, result->verdict);
+        for (size_t inner = 1; inner <= file->embedded_files && i + inner < report->files.count;
+             inner++)
+            file->verdict = verdict_worst(file->verdict, file[inner].verdict);
+    }
+}

@@ -10,15 +10,24 @@
 /* One file on one platform. */
 typedef struct {
     size_t platform;
-    Verdict verdict;
+    Verdict verdict;           /* VERDICT_NONE where the file is not used */
     const char *loads;         /* the target that the driver takes from the main code, or NULL */
     const char *lowest_driver; /* NULL if no driver will do */
 } FileResult;
 
 typedef struct {
     const char *path;
-    const char *name;    /* what it calls itself */
-    const char *problem; /* why it could not be read */
+    const char *name;     /* what it calls itself */
+    const char *problem;  /* why it could not be read */
+    const char *location; /* the path as manifests and rules see it: absolute, if it is on disk */
+    const Package *package;
+    Strings chain;    /* the files through which the loader reaches it */
+    const char *note; /* why it is left out of some verdicts */
+    const char *date; /* when it was last changed */
+    Strings needed;   /* the libraries that it names */
+    bool is_named;
+    bool is_dependency; /* outside what was given, and reached only through `chain` */
+    bool is_specific;   /* all its code is for `a` or `f` targets */
     Format format;
     Verdict verdict;
     bool has_kernels;
@@ -34,12 +43,27 @@ typedef struct {
 
 typedef VEC(FileReport) FileReports;
 
+/* A package with GPU code or a finding. */
+typedef struct {
+    const Package *package;
+    Verdict verdict;             /* VERDICT_NONE if none of its code is in use */
+    const FileReport *main_file; /* the one in use with the most GPU code, or NULL */
+} PackageReport;
+
 typedef struct {
     Verdict verdict;
     Machines machines;
     Platforms platforms;
     FileReports files;
     Findings findings; /* most important first */
+    VEC(PackageReport) packages;
+    Packages installed;             /* every package seen */
+    const Environment *environment; /* for `doctor`, if it found one */
+    bool is_doctor;
+    bool is_local;  /* the one machine is the one that we run on */
+    bool sees_host; /* and nothing about it is described, so its libraries count */
+    Tools tools;    /* the compilers here, whichever machines are meant */
+    Strings not_checked;
     bool lists_kernels;
     size_t files_without_code; /* seen in folders, and left out of `files` */
     Strings input_errors;      /* for inputs that the user named */
@@ -54,3 +78,6 @@ const char *file_subject(Arena *arena, const char *path);
 
 /* The later of two driver releases, either of which may be NULL. */
 const char *later_release(const char *a, const char *b);
+
+/* Sets each file's verdict from its results and from the files embedded in it. */
+void report_settle_files(Report *report);

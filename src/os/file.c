@@ -12,6 +12,7 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 bool file_info(const char *path, FileInfo *info, Error *error)
@@ -32,6 +33,7 @@ bool file_info(const char *path, FileInfo *info, Error *error)
                                            : FILE_SPECIAL;
     info->is_executable = (status.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH)) != 0;
     info->size = (uint64_t)status.st_size;
+    info->modified = status.st_mtime;
     info->device = status.st_dev;
     info->inode = status.st_ino;
     return true;
@@ -159,6 +161,55 @@ const char *file_real_path(Arena *arena, const char *path)
     return arena_copy(arena, realpath(path, buffer));
 }
 
+const char *file_location(Arena *arena, const char *path)
+{
+    const char *folder = file_real_path(arena, path_parent(arena, path));
+    return folder ? path_join(arena, folder, path_name(path)) : path;
+}
+
+static int open_nameless(const char *folder)
+{
+    int descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    char name[PATH_MAX];
+    /* Some file systems, NFS among them, cannot make a file without a name. */
+    if (descriptor < 0 && snprintf(name, sizeof name, "%s/cuwhy-XXXXXX", folder) < PATH_MAX &&
+        (descriptor = mkostemp(name, O_CLOEXEC)) >= 0)
+        unlink(name);
+    return descriptor;
+}
+
+bool file_open_temporary(File *file, uint64_t expected_size, Error *error)
+{
+    const char *folder = system_setting("TMPDIR") ? system_setting("TMPDIR") : "/tmp";
+    *file = (File){.descriptor = open_nameless(folder)};
+    struct statvfs disk;
+    if (file->descriptor < 0)
+        system_failure(error);
+    else if (fstatvfs(file->descriptor, &disk) == 0 && disk.f_blocks > 0 &&
+             expected_size > (uint64_t)disk.f_bavail * disk.f_frsize)
+        error_set(error, "it needs %" PRIu64 " MiB, more than is free", expected_size / MIB);
+    else
+        return true;
+    file_close(file);
+    return FAIL(error, "cannot unpack it into %s (set TMPDIR): %s", folder, error->message);
+}
+
+bool file_append(File *file, Bytes bytes, Error *error)
+{
+    while (bytes.size > 0) {
+        ssize_t written = write(file->descriptor, bytes.data, bytes.size);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written <= 0) {
+            system_failure(error);
+            return FAIL(error, "cannot write a temporary file (set TMPDIR): %s", error->message);
+        }
+        file->size += (uint64_t)written;
+        bytes = bytes_from(bytes, (uint64_t)written);
+    }
+    return true;
+}
+
 bool folder_list(const char *path, Arena *arena, Strings *names, Error *error)
 {
     *names = (Strings){0};
@@ -175,16 +226,32 @@ bool folder_list(const char *path, Arena *arena, Strings *names, Error *error)
     return ok;
 }
 
-Strings folder_match(Arena *arena, const char *path, const char *pattern)
+static void add_matches(Arena *arena, const char *path, const char *pattern, Strings *paths)
 {
     Arena scratch = {0};
-    Strings names;
-    Strings paths = {0};
+    size_t length = strcspn(pattern, "/");
+    const char *first = arena_copy_n(&scratch, pattern, length);
+    Strings names = {0};
     Error ignored;
-    if (folder_list(path, &scratch, &names, &ignored))
-        EACH (String, name, names)
-            if (str_glob(pattern, *name))
-                PUSH(arena, paths, path_join(arena, path, *name));
+    if (!strpbrk(first, "*?"))
+        PUSH(&scratch, names, first);
+    else if (!folder_list(path, &scratch, &names, &ignored))
+        names.count = 0;
+    EACH (String, name, names) {
+        if (!str_glob(first, *name))
+            continue;
+        const char *found = path_join(&scratch, path, *name);
+        if (pattern[length])
+            add_matches(arena, found, pattern + length + 1, paths);
+        else if (access(found, F_OK) == 0)
+            PUSH(arena, *paths, arena_copy(arena, found));
+    }
     arena_free_into(&scratch, arena);
+}
+
+Strings folder_match(Arena *arena, const char *path, const char *pattern)
+{
+    Strings paths = {0};
+    add_matches(arena, path, pattern, &paths);
     return paths;
 }

@@ -16,6 +16,7 @@ typedef struct {
     bool is_broken_link; /* it dangles or loops */
     bool is_executable;
     uint64_t size;
+    int64_t modified; /* seconds since 1970 */
     uint64_t device;
     uint64_t inode;
 } FileInfo;
@@ -51,8 +52,15 @@ const char *file_text(Arena *arena, const char *path);
 /* Absolute and free of links, or NULL. */
 const char *file_real_path(Arena *arena, const char *path);
 
+/* The file's own name below the real path of its folder: the file itself may be a link. */
+const char *file_location(Arena *arena, const char *path);
+
+/* An empty file with no name, so that it is gone however the program ends. */
+MUST_CHECK bool file_open_temporary(File *file, uint64_t expected_size, Error *error);
+MUST_CHECK bool file_append(File *file, Bytes bytes, Error *error);
+
 /* The names in a folder, sorted. */
 MUST_CHECK bool folder_list(const char *path, Arena *arena, Strings *names, Error *error);
 
-/* The paths in a folder whose names match a str_glob pattern; none if it cannot be read. */
+/* The paths below a folder that match a str_glob pattern, which may span several levels. */
 Strings folder_match(Arena *arena, const char *path, const char *pattern);

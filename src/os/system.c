@@ -5,6 +5,8 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
+#include <pwd.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -40,6 +42,39 @@ const char *system_host_name(Arena *arena)
 {
     char name[256] = {0};
     return gethostname(name, sizeof name - 1) == 0 ? arena_copy(arena, name) : NULL;
+}
+
+const char *system_user_name(Arena *arena)
+{
+    struct passwd user;
+    struct passwd *found = NULL;
+    char buffer[4096];
+    getpwuid_r(getuid(), &user, buffer, sizeof buffer, &found);
+    return found ? arena_copy(arena, found->pw_name) : NULL;
+}
+
+Strings system_folders(Arena *arena, const char *name)
+{
+    const char *value = system_setting(name);
+    Strings folders = value ? str_split(arena, value, ':') : (Strings){0};
+    EACH (String, folder, folders)
+        *folder = **folder ? *folder : ".";
+    return folders;
+}
+
+const char *system_date(Arena *arena, int64_t seconds)
+{
+    time_t moment = (time_t)seconds;
+    struct tm day;
+    if (!gmtime_r(&moment, &day))
+        return NULL;
+    return arena_printf(arena, "%d-%02d-%02d", day.tm_year + 1900, day.tm_mon + 1, day.tm_mday);
+}
+
+size_t system_processors(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
 }
 
 int64_t system_milliseconds(void)

@@ -1,8 +1,8 @@
 /* The process's surroundings: variables, host name, clock, terminal and shared libraries. */
 #pragma once
 
-#include "base/arena.h"
 #include "base/error.h"
+#include "base/vec.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -18,7 +18,16 @@ const char *system_setting(const char *name);
 /* An absolute system path such as /proc/version, below CUWHY_SYSROOT if that is set. */
 const char *system_path(Arena *arena, const char *path);
 
+/* The folders in a variable such as PATH, where an empty one means the current folder. */
+Strings system_folders(Arena *arena, const char *name);
+
+/* Each is NULL if it cannot be told. */
 const char *system_host_name(Arena *arena);
+const char *system_user_name(Arena *arena);
+
+/* "2026-12-25", in UTC. */
+const char *system_date(Arena *arena, int64_t seconds);
+size_t system_processors(void);
 int64_t system_milliseconds(void);
 bool system_is_terminal(FILE *stream);
 

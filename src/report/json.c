@@ -58,6 +58,37 @@ static void put_platform(Arena *arena, json_t *object, Indices machines, Gpu gpu
     put_text(arena, object, "driver_cuda", version_text(arena, driver.cuda));
 }
 
+static json_t *package_value(Arena *arena, const Package *package)
+{
+    if (!package)
+        return json_null();
+    json_t *object = json_object();
+    put_text(arena, object, "name", package->name);
+    put_text(arena, object, "version", package->version);
+    return object;
+}
+
+static json_t *package_report_value(Arena *arena, const PackageReport *summary)
+{
+    json_t *object = package_value(arena, summary->package);
+    put_text(arena, object, "verdict", verdict_name(summary->verdict));
+    put_text(arena, object, "holds", summary->main_file ? summary->main_file->holds : NULL);
+    return object;
+}
+
+static json_t *environment_value(Arena *arena, const Environment *environment)
+{
+    if (!environment)
+        return json_null();
+    json_t *object = json_object();
+    put_text(arena, object, "path", environment->prefix);
+    put_text(arena, object, "kind", environment->kind);
+    put_text(arena, object, "found_by", environment->found_by);
+    put_text(arena, object, "python", version_text(arena, environment->python_version));
+    put_texts(arena, object, "sites", environment->sites);
+    return object;
+}
+
 static json_t *gpu_value(Arena *arena, const Gpu *gpu)
 {
     json_t *object = json_object();
@@ -77,6 +108,9 @@ static json_t *libcuda_value(Arena *arena, const Libcuda *libcuda)
     put_error_code(arena, object, libcuda->error);
     put_text(arena, object, "path", libcuda->path);
     put_text(arena, object, "detail", libcuda->detail);
+    put_text(arena, object, "release", libcuda->release);
+    put(arena, object, "compat", json_boolean(libcuda->is_compat));
+    put(arena, object, "lacks_jit_library", json_boolean(libcuda->lacks_jit_library));
     return object;
 }
 
@@ -101,6 +135,8 @@ static json_t *fill_machine(Arena *arena, json_t *object, const Machine *machine
     PUT_LIST(arena, object, "gpus", Gpu, gpu, machine->gpus, gpu_value(arena, gpu));
     put(arena, object, "libcuda", libcuda_value(arena, &machine->libcuda));
     put_text(arena, object, "kernel_module", machine->kernel_module);
+    put(arena, object, "container", json_boolean(machine->is_container));
+    put(arena, object, "wsl", json_boolean(machine->is_wsl));
     put_text(arena, object, "visible_devices", machine->visible_devices);
     put(arena, object, "hides_all_gpus", json_boolean(machine->hides_all_gpus));
     put(arena, object, "force_ptx_jit", json_boolean(machine->jit.is_forced));
@@ -145,7 +181,9 @@ static json_t *file_value(Arena *arena, const Report *report, const FileReport *
     put_text(arena, object, "path", file->path);
     if (report->verdict)
         put_text(arena, object, "verdict", verdict_name(file->verdict));
-    put(arena, object, "package", json_null());
+    put(arena, object, "package", package_value(arena, file->package));
+    put_texts(arena, object, "chain", file->chain);
+    put_text(arena, object, "note", file->note);
     put_text(arena, object, "problem", file->problem);
     put_text(arena, object, "format", format_name(file->format));
     put_text(arena, object, "toolkit", version_text(arena, file->toolkit));
@@ -179,7 +217,9 @@ static json_t *finding_value(Arena *arena, const Finding *finding)
     put_error_code(arena, object, finding->error);
     put_text(arena, object, "summary", finding->summary);
     put_text(arena, object, "path", finding->path);
-    put(arena, object, "package", json_null());
+    put_texts(arena, object, "other_paths", finding->other_paths);
+    put_texts(arena, object, "chain", finding->chain);
+    put(arena, object, "package", package_value(arena, finding->package));
     put_text(arena, object, "toolkit", version_text(arena, finding->toolkit));
     put_platform(arena, object, finding->machines, finding->gpu, finding->driver);
     put_text(arena, object, "holds", finding->holds);
@@ -227,9 +267,15 @@ const char *json_report(Arena *arena, const Report *report)
     PUT_LIST(arena, object, "files", FileReport, file, report->files,
              file_value(arena, report, file));
     put_count(arena, object, "files_without_code", report->files_without_code);
-    if (report->verdict)
+    if (report->is_doctor)
+        put(arena, object, "environment", environment_value(arena, report->environment));
+    if (report->verdict) {
+        PUT_LIST(arena, object, "packages", PackageReport, summary, report->packages,
+                 package_report_value(arena, summary));
         PUT_LIST(arena, object, "findings", Finding, finding, report->findings,
                  finding_value(arena, finding));
+        put_texts(arena, object, "not_checked", report->not_checked);
+    }
     return finish(&(Text){.arena = arena}, object, JSON_INDENT(2));
 }
 

@@ -64,6 +64,15 @@ void page_verdict(Page *page, Verdict verdict, const char *format, ...)
     va_end(arguments);
 }
 
+void page_row(Page *page, const char *label, const char *format, ...)
+{
+    add_margin(page, BOLD, label, true);
+    va_list arguments;
+    va_start(arguments, format);
+    add_body(page, format, arguments);
+    va_end(arguments);
+}
+
 void page_detail(Page *page, const char *format, ...)
 {
     add_margin(page, "", "", true);
@@ -93,42 +102,4 @@ void page_prose(Page *page, const char *label, const char *text)
         page_line(page, "%.*s", (int)length, text);
         text = str_skip_space(text + length);
     }
-}
-
-static void add_facts(Page *page, const Finding *finding)
-{
-    if (finding->error && finding->verdict != VERDICT_UNKNOWN)
-        page_detail(page, "%s CUDA error %d%s%s",
-                    finding->verdict == VERDICT_FAILS ? "you will see:" : "if one is called:",
-                    finding->error, finding->error_text ? ", " : "",
-                    finding->error_text ? finding->error_text : "");
-    if (!finding->holds)
-        return;
-    const char *toolkit = version_text(page->arena, finding->toolkit);
-    page_detail(page, "file:  %s", finding->path);
-    page_detail(page, "%s %s%s",
-                finding->verdict == VERDICT_PARTIAL ? "those:" : "holds:", finding->holds,
-                toolkit ? arena_printf(page->arena, " (built with CUDA %s)", toolkit) : "");
-    if (finding->needs)
-        page_detail(page, "needs: %s", finding->needs);
-}
-
-void page_finding(Page *page, const Finding *finding)
-{
-    page_verdict(page, finding->verdict, "%s  [%s]", finding->summary, cause_name(finding->cause));
-    add_facts(page, finding);
-    EACH (const String, note, finding->notes)
-        page_prose(page, "", *note);
-    EACH (const String, evidence, finding->evidence)
-        if (page->style.is_verbose)
-            page_prose(page, evidence == finding->evidence.items ? "why:" : "", *evidence);
-    EACH (const Fix, fix, finding->fixes) {
-        page_prose(page, fix == finding->fixes.items ? "fix:" : "or:", fix->summary);
-        if (fix->command)
-            page_detail(page, "  %s", fix->command);
-        EACH (const String, detail, fix->details)
-            page_prose(page, "", *detail);
-    }
-    EACH (const String, advice, finding->will_not_help)
-        page_prose(page, "", *advice);
 }

@@ -7,6 +7,7 @@
 typedef struct {
     bool has_colour;
     bool is_verbose;
+    bool is_for_bug_report; /* also answer what a maintainer would ask back */
 } Style;
 
 typedef struct {
@@ -25,9 +26,9 @@ void page_line(Page *page, const char *format, ...) PRINTF_LIKE(2, 3);
 void page_gap(Page *page);
 /* A line with a verdict in the margin. */
 void page_verdict(Page *page, Verdict verdict, const char *format, ...) PRINTF_LIKE(3, 4);
+/* A line with a label in the margin. */
+void page_row(Page *page, const char *label, const char *format, ...) PRINTF_LIKE(3, 4);
 /* An indented line, kept whole so that it can be copied. */
 void page_detail(Page *page, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Sentences, wrapped, with `label` in the margin. */
 void page_prose(Page *page, const char *label, const char *text);
-
-void page_finding(Page *page, const Finding *finding);

@@ -7,3 +7,12 @@
 const char *text_check(Arena *arena, const Report *report, Style style);
 const char *text_list(Arena *arena, const Report *report, Style style);
 const char *text_machines(Arena *arena, const Report *report, Style style);
+
+/* The parts that several of them share. */
+void page_finding(Page *page, const Report *report, const Finding *finding);
+void page_finding_line(Page *page, const Finding *finding);
+void page_machine(Page *page, const Machine *machine, bool with_name);
+/* Paths inside `environment`, which may be NULL, are shortened. */
+void page_tools(Page *page, Tools tools, const char *environment);
+/* The environment, machines, compilers and packages. */
+void page_surroundings(Page *page, const Report *report);

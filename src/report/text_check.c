@@ -1,33 +1,46 @@
 #include "report/text.h"
 
-#include "base/path.h"
-
 /* More than this would push the answer off the screen. */
 #define FINDINGS_IN_FULL 2
 #define FINDINGS_SHOWN 12
 #define PLATFORMS_SHOWN 12
 
+static bool deserves_detail(const Report *report, const Finding *finding)
+{
+    const Finding *first = report->findings.items;
+    return !finding->is_note && (!finding->is_secondary || first->is_secondary) &&
+           finding < first + FINDINGS_IN_FULL;
+}
+
+/* In `doctor` a package's own line says as much. */
+static bool goes_without_saying(const Report *report, const Finding *finding)
+{
+    bool is_beside_the_point = finding->is_note && !verdict_passes(report->verdict);
+    return report->is_doctor && finding->package && (finding->is_secondary || is_beside_the_point);
+}
+
 static void add_findings(Page *page, const Report *report)
 {
-    size_t shown = 0;
-    size_t left_out = 0;
+    size_t in_full = 0;
+    size_t lines = 0;
+    size_t shortened = 0;
     EACH (const Finding, finding, report->findings) {
-        if (page->style.is_verbose || shown < FINDINGS_IN_FULL) {
+        if (page->style.is_verbose || deserves_detail(report, finding)) {
             page_gap(page);
-            page_finding(page, finding);
-        } else if (shown < FINDINGS_SHOWN) {
-            if (shown == FINDINGS_IN_FULL)
-                page_gap(page);
-            page_verdict(page, finding->verdict, "%s  [%s]", finding->summary,
-                         cause_name(finding->cause));
-        } else {
-            left_out++;
+            page_finding(page, report, finding);
+            in_full++;
+            continue;
         }
-        shown++;
+        shortened += !finding->is_note;
+        if (goes_without_saying(report, finding) || lines++ >= FINDINGS_SHOWN)
+            continue;
+        if (lines == 1 && in_full > 0)
+            page_gap(page);
+        page_finding_line(page, finding);
     }
-    if (left_out > 0)
-        page_detail(page, "and %zu more; -v shows every finding in full", left_out);
-    else if (!page->style.is_verbose && shown > FINDINGS_IN_FULL)
+    if (lines > FINDINGS_SHOWN)
+        page_detail(page, "and %zu more; -v shows every finding in full", lines - FINDINGS_SHOWN);
+    else if (shortened > 0 && lines > 0)
         page_detail(page, "-v shows every finding in full");
 }
 
@@ -45,7 +58,7 @@ static Passes passes_on(const Report *report, size_t platform)
     EACH (const FileReport, file, report->files) {
         const FileResult *result =
             platform < file->results.count ? &file->results.items[platform] : NULL;
-        if (!result || result->verdict > VERDICT_JIT)
+        if (!result || !result->verdict || result->verdict > VERDICT_JIT)
             continue;
         passes.count++;
         passes.jit += result->verdict == VERDICT_JIT;
@@ -57,16 +70,20 @@ static Passes passes_on(const Report *report, size_t platform)
 
 static void add_passing_files(Page *page, const Report *report, size_t platform)
 {
-    EACH (const FileReport, file, report->files)
-        if (platform < file->results.count && file->results.items[platform].verdict <= VERDICT_JIT)
-            page_detail(page, "%-4s %s: %s", verdict_name(file->results.items[platform].verdict),
-                        file->path, file->holds);
+    EACH (const FileReport, file, report->files) {
+        if (platform >= file->results.count || file->results.items[platform].verdict > VERDICT_JIT)
+            continue;
+        const char *verdict = verdict_name(file->results.items[platform].verdict);
+        page_detail(page, "%-4s %s: %s", verdict ? verdict : "-", file->path,
+                    verdict ? file->holds : file->note);
+    }
 }
 
 static bool machine_is_at_fault(const Report *report)
 {
     EACH (const Finding, finding, report->findings)
-        if (finding->cause == CAUSE_DRIVER_LIBRARY)
+        if ((finding->cause == CAUSE_DRIVER_LIBRARY || finding->cause == CAUSE_TOOLKIT_LIBRARY) &&
+            !verdict_passes(finding->verdict))
             return true;
     return false;
 }
@@ -114,15 +131,18 @@ static void add_all_passes(Page *page, const Report *report)
 static void add_no_code(Page *page, const Report *report)
 {
     size_t count = report->files.count + report->files_without_code;
-    if (report->files.count == 1 && count == 1)
+    if (report->is_doctor)
+        page_verdict(page, VERDICT_NO_CUDA,
+                     report->environment ? "found no GPU kernels in this environment"
+                                         : "found no Python environment to check");
+    else if (report->files.count == 1 && count == 1)
         page_verdict(page, VERDICT_NO_CUDA, "found no GPU kernels in %s",
                      report->files.items[0].path);
     else
         page_verdict(page, VERDICT_NO_CUDA, "found no GPU kernels in %zu file%s", count,
                      plural(count));
     page_prose(page, "",
-               "Not checked: the libraries that a program loads, and code that it makes or "
-               "unpacks while it runs.");
+               "Not checked: code that a program makes, unpacks or loads by name while it runs.");
 }
 
 const char *text_check(Arena *arena, const Report *report, Style style)
@@ -134,7 +154,13 @@ const char *text_check(Arena *arena, const Report *report, Style style)
     if (report->verdict <= VERDICT_JIT)
         add_all_passes(&page, report);
     add_findings(&page, report);
-    if (report->verdict > VERDICT_JIT)
+    if (report->verdict > VERDICT_JIT && (!report->is_doctor || style.is_verbose))
         add_all_passes(&page, report);
+    if (report->is_doctor || style.is_for_bug_report)
+        page_surroundings(&page, report);
+    if (report->not_checked.count > 0)
+        page_prose(&page, "",
+                   arena_printf(arena, "Not checked: %s.",
+                                strings_join(arena, report->not_checked, "; ")));
     return page_close(&page);
 }

@@ -47,6 +47,8 @@ static void add_file(Page *page, const FileReport *file, bool lists_kernels)
 {
     page_gap(page);
     page_line(page, "%s: %s", file->path, headline(page->arena, file));
+    if (file->package)
+        page_line(page, "  part of %s", package_text(page->arena, file->package));
     add_table(page, &file->code, "");
     add_table(page, &file->link_inputs, " kept for linking again (-rdc)");
     add_table(page, &file->loose_code, " among the program's own data");

@@ -1,6 +1,6 @@
 #include "report/text.h"
 
-#define ROW "%-8s %s"
+#include "base/path.h"
 
 static void add_gpus(Page *page, const Machine *machine)
 {
@@ -10,11 +10,11 @@ static void add_gpus(Page *page, const Machine *machine)
             if (gpus[i + alike].cc != gpus[i].cc || !str_equal(gpus[i + alike].name, gpus[i].name))
                 break;
         const char *text = gpu_text(page->arena, gpus[i]);
-        page_line(page, ROW, "GPU",
-                  alike > 1 ? arena_printf(page->arena, "%zu x %s", alike, text) : text);
+        page_row(page, "GPU", "%s",
+                 alike > 1 ? arena_printf(page->arena, "%zu x %s", alike, text) : text);
     }
     if (machine->gpus.count == 0)
-        page_line(page, ROW, "GPU", "none found");
+        page_row(page, "GPU", "%s", "none found");
     if (machine->visible_devices)
         page_detail(page, "with CUDA_VISIBLE_DEVICES=%s",
                     str_shell_word(page->arena, machine->visible_devices));
@@ -25,30 +25,45 @@ static void add_driver(Page *page, const Machine *machine)
     const char *driver = driver_text(page->arena, machine->driver);
     if (driver && str_starts(driver, "driver "))
         driver = str_after(driver, "driver ");
-    page_line(page, ROW, "driver", driver ? driver : "not known");
+    page_row(page, "driver", "%s", driver ? driver : "not known");
     if (machine->libcuda.path)
-        page_line(page, ROW, "libcuda", machine->libcuda.path);
+        page_row(page, "libcuda", "%s", machine->libcuda.path);
     if (machine->kernel_module && !str_equal(machine->kernel_module, machine->driver.release))
-        page_line(page, ROW, "module", machine->kernel_module);
+        page_row(page, "module", "%s", machine->kernel_module);
     if (machine->jit.is_forced)
         page_detail(page, "CUDA_FORCE_PTX_JIT is set: machine code is ignored");
     if (machine->jit.is_disabled)
         page_detail(page, "CUDA_DISABLE_PTX_JIT is set: PTX is not compiled");
 }
 
-static void add_tools(Page *page, const Machine *machine)
+void page_machine(Page *page, const Machine *machine, bool with_name)
 {
+    if (machine->name && with_name)
+        page_row(page, "machine", "%s", machine->name);
+    add_gpus(page, machine);
+    add_driver(page, machine);
+    if (page->style.is_for_bug_report && machine->libcuda.state != LIBCUDA_NOT_PROBED)
+        page_detail(page, "LD_LIBRARY_PATH=%s", machine->library_path ? machine->library_path : "");
+}
+
+void page_tools(Page *page, Tools tools, const char *environment)
+{
+    bool has_nvcc = false;
     for (ToolKind kind = TOOL_NVCC; kind <= TOOL_NVRTC; kind++) {
-        EACH (const Tool, tool, machine->tools) {
+        EACH (const Tool, tool, tools) {
             const char *version = version_text(page->arena, tool->version);
+            const char *inner = environment ? path_within(tool->path, environment) : NULL;
+            has_nvcc |= tool->kind == TOOL_NVCC;
             if (tool->kind == kind)
-                page_line(page, "%-8s %-5s %s%s", tool_kind_name(kind), version ? version : "?",
-                          tool->path,
-                          tool->wins && tool->found_by
-                              ? arena_printf(page->arena, "  (wins, by %s)", tool->found_by)
-                              : "");
+                page_row(page, tool_kind_name(kind), "%-5s %s%s%s", version ? version : "?",
+                         inner ? "(env)/" : "", inner ? inner : tool->path,
+                         tool->wins && tool->found_by
+                             ? arena_printf(page->arena, "  (wins, by %s)", tool->found_by)
+                             : "");
         }
     }
+    if (!has_nvcc && page->style.is_for_bug_report)
+        page_row(page, "nvcc", "none found");
 }
 
 const char *text_machines(Arena *arena, const Report *report, Style style)
@@ -56,15 +71,12 @@ const char *text_machines(Arena *arena, const Report *report, Style style)
     Page page = page_open(arena, style);
     EACH (const Machine, machine, report->machines) {
         page_gap(&page);
-        if (machine->name && report->machines.count > 1)
-            page_line(&page, ROW, "machine", machine->name);
-        add_gpus(&page, machine);
-        add_driver(&page, machine);
-        add_tools(&page, machine);
+        page_machine(&page, machine, report->machines.count > 1);
+        page_tools(&page, machine->tools, NULL);
     }
     EACH (const Finding, finding, report->findings) {
         page_gap(&page);
-        page_finding(&page, finding);
+        page_finding(&page, report, finding);
     }
     return page_close(&page);
 }

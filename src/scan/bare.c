@@ -17,9 +17,8 @@ bool bare_add_cubin(Scan *scan, uint64_t offset, uint64_t limit, Place place, ui
     Arena scratch = {0};
     Elf elf;
     Entry entry = {.offset = offset};
-    Version toolkit;
     bool ok = elf_read(source_slice(scan->source, offset, limit - offset), &scratch, &elf, error) &&
-              cubin_describe(&elf, &scratch, &entry.target, &toolkit, error) &&
+              cubin_describe(&elf, &scratch, &entry.target, &entry.toolkit, error) &&
               (entry.target.arch >= 10 || FAIL(error, "corrupt: it names no real architecture"));
     if (ok) {
         add(scan, entry, elf.extent, place, KERNELS_UNKNOWN);

@@ -47,7 +47,7 @@ static bool add_embedded(Scan *scan, uint64_t offset, uint64_t limit, uint64_t *
     Elf elf;
     bool ok = elf_read(source_slice(scan->source, offset, limit - offset), &scratch, &elf, error);
     if (ok) {
-        PUSH(scan->arena, scan->embedded, source_slice(scan->source, offset, elf.extent));
+        PUSH(scan->arena, scan->embedded, (Region){REGION_DATA, offset, elf.extent, 0});
         *end = offset + elf.extent;
     }
     arena_free_into(&scratch, scan->arena);
@@ -74,7 +74,15 @@ static uint64_t try_candidate(Scan *scan, Bytes header, uint64_t offset, uint64_
     return found ? end : offset;
 }
 
-static bool search_region(Scan *scan, Region region, uint8_t *buffer, Error *error)
+/* False headers that point at each other could make each one cost as much as the whole file. */
+static bool is_wasteful(const Meter *meter)
+{
+    return meter->bytes / 64 > meter->inner.size + MIB ||
+           meter->reads > meter->inner.size / 16 + KIB;
+}
+
+static bool search_region(Scan *scan, Region region, uint8_t *buffer, const Meter *meter,
+                          Error *error)
 {
     uint64_t limit = region.offset + region.size;
     uint64_t read_size = LARGEST_READ;
@@ -85,11 +93,13 @@ static bool search_region(Scan *scan, Region region, uint8_t *buffer, Error *err
             return false;
         size_t end = smaller(read_size, chunk.size - 1);
         uint64_t at = 0;
-        while (at < end && (at = next_candidate(buffer, at, end)) < end)
+        while (at < end && !is_wasteful(meter) && (at = next_candidate(buffer, at, end)) < end)
             at = larger(try_candidate(scan, bytes_from(chunk, at), offset + at, limit) - offset,
                         at + 1);
         read_size = at > end ? SMALLEST_READ : smaller(read_size * 4, LARGEST_READ);
         offset += at;
+        if (is_wasteful(meter))
+            return FAIL(error, "corrupt: its data is full of false headers");
         if (scan->build.entries.count >= MAX_ENTRIES_PER_FILE)
             return FAIL(error, "over the limit of %d fat binary entries", MAX_ENTRIES_PER_FILE);
     }
@@ -108,12 +118,15 @@ bool loose_search(Scan *scan, Error *error)
     /* In order and once only, even if a damaged table lays its sections over each other. */
     SORT(scan->data, compare_regions);
     uint64_t searched = 0;
+    Meter meter = {0};
+    scan->source = source_metered(scan->source, &meter);
     EACH (const Region, region, scan->data) {
         uint64_t start = larger(region->offset, searched);
         searched = larger(searched, region->offset + region->size);
-        ok = ok &&
-             search_region(scan, (Region){REGION_DATA, start, searched - start, 0}, buffer, error);
+        ok = ok && search_region(scan, (Region){REGION_DATA, start, searched - start, 0}, buffer,
+                                 &meter, error);
     }
+    scan->source = meter.inner;
     free(buffer);
     return ok;
 }

@@ -2,7 +2,6 @@
 
 #include "base/bounds.h"
 #include "base/text.h"
-#include "catalog/catalog.h"
 #include "formats/cubin.h"
 #include "formats/ptx.h"
 
@@ -180,60 +179,33 @@ bool payloads_settle_links(Scan *scan, Error *error)
 
 bool payloads_verify(Scan *scan, Error *error)
 {
-    EACH (const Entry, entry, scan->build.entries) {
+    EACH (Entry, entry, scan->build.entries) {
         Contents contents = {0};
         if (is_readable(entry) && !read_entry(scan, entry, &contents, error))
             return false;
-        scan->build.toolkit = version_max(scan->build.toolkit, contents.toolkit);
+        entry->toolkit = contents.toolkit;
     }
     return true;
 }
 
-static bool sample_toolkit(Scan *scan, const Entry *entry, Error *error)
+bool payloads_read_toolkit(Scan *scan, Entry *cubin, bool at_any_cost, Error *error)
 {
-    if (!entry)
+    if (!is_readable(cubin) || version_known(cubin->toolkit))
         return true;
     uint8_t buffer[ELF_HEADER_SIZE];
     Source start;
     Bytes header;
-    if (!payload_open(&scan->unpacker, scan->source, entry, sizeof buffer, &start, error) ||
+    if (!payload_open(&scan->unpacker, scan->source, cubin, sizeof buffer, &start, error) ||
         !source_peek(start, 0, buffer, sizeof buffer, &header, error))
-        return blame(scan, entry, error);
+        return blame(scan, cubin, error);
     Contents contents = {.toolkit = cubin_toolkit_in_header(header)};
-    bool is_affordable = entry->compression == COMPRESSION_NONE ||
-                         entry->unpacked_size < SURELY_USED || !version_known(scan->build.toolkit);
+    bool is_affordable =
+        at_any_cost || cubin->compression == COMPRESSION_NONE || cubin->unpacked_size < SURELY_USED;
     if (!version_known(contents.toolkit) && is_affordable &&
-        !read_entry(scan, entry, &contents, error))
+        !read_entry(scan, cubin, &contents, error))
         return false;
-    scan->build.toolkit = version_max(scan->build.toolkit, contents.toolkit);
+    cubin->toolkit = contents.toolkit;
     return true;
-}
-
-/*
- * Files mix toolkits, and the newest counts. It is the one that knew the highest architecture, or
- * the one that linked the file and left its small stub.
- */
-bool payloads_find_toolkit(Scan *scan, Error *error)
-{
-    const Entry *highest = NULL;
-    const Entry *smallest = NULL;
-    Version isa = {0};
-    EACH (const Container, container, scan->build.containers) {
-        Entries entries = container_entries(&scan->build, container);
-        EACH (const Entry, entry, entries) {
-            isa = version_max(isa, entry->isa);
-            if (entry->target.kind != CODE_CUBIN || !is_readable(entry))
-                continue;
-            int order = highest ? ORDER(entry->target.arch, highest->target.arch) : 1;
-            if (order > 0 || (order == 0 && entry->unpacked_size < highest->unpacked_size))
-                highest = entry;
-            if (container->place == PLACE_LOADED &&
-                (!smallest || entry->unpacked_size < smallest->unpacked_size))
-                smallest = entry;
-        }
-    }
-    scan->build.toolkit = version_max(scan->build.toolkit, catalog_toolkit_of_ptx(isa));
-    return sample_toolkit(scan, smallest, error) && sample_toolkit(scan, highest, error);
 }
 
 bool payloads_kernel_names(Scan *scan, const Container *container, Arena *arena, Strings *names,

@@ -15,7 +15,8 @@ MUST_CHECK bool payloads_settle_links(Scan *scan, Error *error);
 /* Unpacks and parses every payload, so that damage to any shows. */
 MUST_CHECK bool payloads_verify(Scan *scan, Error *error);
 
-MUST_CHECK bool payloads_find_toolkit(Scan *scan, Error *error);
+/* Leaves it unknown if that would mean unpacking a large cubin, unless `at_any_cost`. */
+MUST_CHECK bool payloads_read_toolkit(Scan *scan, Entry *cubin, bool at_any_cost, Error *error);
 
 /* Appends the kernel names, as compiled, of each entry of a container. */
 MUST_CHECK bool payloads_kernel_names(Scan *scan, const Container *container, Arena *arena,

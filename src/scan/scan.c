@@ -6,6 +6,7 @@
 #include "scan/payloads.h"
 #include "scan/sections.h"
 #include "scan/sniff.h"
+#include "scan/toolkit.h"
 
 /* Up to this much code, unpacking all of it costs a few milliseconds and catches damage. */
 #define ALWAYS_VERIFIED (2 * MIB)
@@ -37,17 +38,34 @@ static void count_device_functions(Build *build)
             container->kernels = KERNELS_SOME;
 }
 
+/* The link stub comes first or last. Left closed, its target would show among the file's own. */
+static bool open_likely_stubs(Scan *scan, Error *error)
+{
+    size_t count = scan->build.containers.count;
+    size_t ends[] = {0, count - 1};
+    for (size_t i = 0; i < COUNT_OF(ends) && count > 0; i++)
+        if (scan->build.containers.items[ends[i]].entry_count == 1 &&
+            !payloads_open(scan, (Indices){&ends[i], 1, 1}, false, error))
+            return false;
+    return true;
+}
+
 static bool find_code(Scan *scan, bool deep, Error *error)
 {
     if (!sections_read(scan, error) || !payloads_settle_links(scan, error) ||
-        !payloads_find_kernels(scan, PLACE_LOADED, error))
+        !open_likely_stubs(scan, error) || !payloads_find_kernels(scan, PLACE_LOADED, error))
         return false;
     if (!scan_has_kernels(scan))
         count_device_functions(&scan->build);
     bool is_tool = catalog_library(scan->build.name).layout == LAYOUT_TOOL;
     if (!deep && (is_tool || scan_has_kernels(scan)))
         return true;
-    return loose_search(scan, error) && payloads_find_kernels(scan, PLACE_LOOSE, error);
+    if (!loose_search(scan, error))
+        return false;
+    EACH (Container, container, scan->build.containers)
+        if (is_tool && container->place == PLACE_LOOSE)
+            container->kernels = KERNELS_NONE;
+    return payloads_find_kernels(scan, PLACE_LOOSE, error);
 }
 
 bool scan_open(Scan *scan, Source source, const char *name, bool deep, Arena *arena, Error *error)
@@ -55,14 +73,14 @@ bool scan_open(Scan *scan, Source source, const char *name, bool deep, Arena *ar
     *scan = (Scan){.source = source, .arena = arena, .build.name = name};
     if (!sniff_format(source, &scan->build.format, error))
         return false;
-    bool is_stranger = scan->build.format == FORMAT_UNKNOWN;
+    bool is_stranger = scan->build.format == FORMAT_UNKNOWN || scan->build.format == FORMAT_PACKED;
     if ((!is_stranger || deep) && !find_code(scan, deep, error))
         return false;
     if (is_stranger && scan->build.containers.count == 0 && scan->embedded.count == 0)
         return FAIL(error, "%s", sniff_complaint(source));
     if ((deep || is_small(&scan->build)) && !payloads_verify(scan, error))
         return false;
-    return payloads_find_toolkit(scan, error) && (!arena->exhausted || FAIL_NO_MEMORY(error));
+    return toolkit_find(scan, error) && (!arena->exhausted || FAIL_NO_MEMORY(error));
 }
 
 void scan_close(Scan *scan)

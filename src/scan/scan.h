@@ -11,7 +11,7 @@ typedef struct {
     Build build;
     Linkage linkage;
     VEC(Region) data;     /* where a program could keep GPU code among its own data */
-    VEC(Source) embedded; /* whole ELF files found there, each to be read on its own */
+    VEC(Region) embedded; /* whole ELF files found there, each to be read on its own */
     Unpacker unpacker;
 } Scan;
 

@@ -82,7 +82,12 @@ static bool find_device_links(Scan *scan, Part *part, size_t first, Error *error
             mark_device_linked(scan, part, first, address);
         }
     }
-    return true;
+    size_t marked = 0;
+    for (size_t i = first; i < scan->build.containers.count; i++)
+        marked += scan->build.containers.items[i].is_device_linked;
+    return marked <= links ||
+           FAIL(error,
+                "an object that merges a device link with other code: check the linked file");
 }
 
 /* libcudart.so.12, libcudart-1a2b3c4d.so.11.0, cudart64_12.dll or cudart64_110.dll. */
@@ -136,6 +141,10 @@ static bool add_part(Scan *scan, Part *part, Error *error)
     }
     if (has_region(&part->host, REGION_WRAPPERS) && scan->build.containers.count == first)
         return FAIL(error, "corrupt: it registers GPU code, but the section for it is gone");
+    /* nvcc hands its code to the host compiler as assembly, which GCC's -flto keeps packed. */
+    EACH (const ElfSection, section, part->elf.sections)
+        if (str_starts(section->name, ".gnu.lto_.asm") && scan->build.containers.count == first)
+            return FAIL(error, "built with -flto, which hides any GPU code: check the linked file");
     bool may_link = part->host.is_object || has_region(&part->host, REGION_RELOCATABLE_FATBIN);
     return !may_link || find_device_links(scan, part, first, error);
 }
@@ -170,6 +179,7 @@ bool sections_read(Scan *scan, Error *error)
     uint64_t size = scan->source.size;
     switch (scan->build.format) {
     case FORMAT_UNKNOWN:
+    case FORMAT_PACKED:
         PUSH(scan->arena, scan->data, (Region){REGION_DATA, 0, size, 0});
         return true;
     case FORMAT_ARCHIVE:

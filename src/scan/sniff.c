@@ -1,5 +1,6 @@
 #include "scan/sniff.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "formats/ar.h"
 #include "formats/elf.h"
@@ -9,9 +10,7 @@
 
 #include <string.h>
 
-#define HEADER_SIZE 128
-/* Room for a licence above the first directive of a PTX file. */
-#define PTX_PREAMBLE_SIZE 16384
+#define HEADER_SIZE 272
 
 static bool may_start_ptx(Bytes header)
 {
@@ -21,8 +20,31 @@ static bool may_start_ptx(Bytes header)
     return bytes_u8(header, at) == '/' || bytes_u8(header, at) == '.';
 }
 
+static bool is_packed(Bytes header)
+{
+    /* zip, gzip, zstd, xz, bzip2, lz4, 7z, rpm and deb */
+    static const char *const magics[] = {
+        ZIP_MAGIC,
+        "\x1f\x8b\x08",
+        "\x28\xb5\x2f\xfd",
+        "\xfd\x37zXZ",
+        "BZh",
+        "\x04\x22\x4d\x18",
+        "7z\xbc\xaf\x27",
+        "\xed\xab\xee\xdb",
+        "!<arch>\ndebian-binary",
+    };
+    for (size_t i = 0; i < COUNT_OF(magics); i++)
+        if (bytes_has_text(header, 0, magics[i]))
+            return true;
+    return bytes_has_text(header, TAR_MAGIC_OFFSET, "ustar") &&
+           bytes_text_length(header) < header.size;
+}
+
 static Format binary_format(Bytes header)
 {
+    if (is_packed(header) && !elf_is_64_bit(header))
+        return FORMAT_PACKED;
     if (elf_is_64_bit(header))
         return elf_is_cubin(header) ? FORMAT_CUBIN : FORMAT_ELF;
     if (bytes_has_text(header, 0, FATBIN_MAGIC))
@@ -36,7 +58,7 @@ static Format binary_format(Bytes header)
 
 bool sniff_format(Source source, Format *format, Error *error)
 {
-    uint8_t buffer[PTX_PREAMBLE_SIZE];
+    uint8_t buffer[SNIFF_SIZE];
     Bytes header;
     if (!source_peek(source, 0, buffer, HEADER_SIZE, &header, error))
         return false;
@@ -83,7 +105,8 @@ static Stranger identify_stranger(Source source)
     if (bytes_text_length(header) == header.size)
         return (Stranger){"a text file, not a program, library or whole PTX module", true};
     return (Stranger){"corrupt, or not a kind of file that cuwhy reads (ELF, Windows DLL or EXE, "
-                      "static archive, fatbin, cubin, PTX); --deep searches it all the same",
+                      "static library, fatbin, cubin, PTX, wheel, conda package, zip, tar, image); "
+                      "--deep searches it all the same",
                       false};
 }
 
@@ -94,10 +117,40 @@ const char *sniff_complaint(Source source)
 
 bool sniff_is_damaged(Source source, const char *name)
 {
-    static const char *const endings[] = {".so", ".dll", ".pyd", ".cubin", ".fatbin"};
+    static const char *const endings[] = {".so",     ".dll", ".pyd",  ".cubin",
+                                          ".fatbin", ".whl", ".conda"};
     const char *version = strstr(name, ".so.");
     bool promises = version && strspn(version + 3, ".0123456789") == strlen(version + 3);
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         promises |= str_ends(name, endings[i]);
     return promises && !identify_stranger(source).is_innocent;
+}
+
+bool is_source_or_data(const char *path)
+{
+    static const char *const endings[] = {
+        ".py", ".pyc", ".h",   ".hpp", ".pyi", ".cuh",  ".txt", ".json", ".c",   ".cpp",
+        ".cu", ".md",  ".rst", ".csv", ".js",  ".html", ".png", ".yaml", ".pxd", ".cmake",
+    };
+    const char *ending = strrchr(path_name(path), '.');
+    for (size_t i = 0; ending && i < COUNT_OF(endings); i++)
+        if (str_equal(ending, endings[i]))
+            return true;
+    return false;
+}
+
+bool is_package_data(const char *path)
+{
+    return str_glob_any(
+        "*/site-packages/* */dist-packages/* */lib/python* */usr/share/* */go/src/*", path);
+}
+
+bool is_empty_tar(Source source)
+{
+    static const uint8_t zeros[1024];
+    uint8_t buffer[sizeof zeros];
+    Bytes bytes;
+    Error ignored;
+    return source_peek(source, 0, buffer, sizeof buffer, &bytes, &ignored) &&
+           bytes_match(bytes, 0, zeros, sizeof zeros);
 }

@@ -5,29 +5,57 @@
 #include "os/file.h"
 #include "scan/sniff.h"
 
-static void add_input(Walk *walk, const char *path, const char *problem, bool is_named)
+static void add_problem(Walk *walk, const char *path, const char *problem, bool is_named)
 {
     PUSH(walk->arena, walk->inputs,
-         (Input){arena_copy(walk->arena, path), arena_copy(walk->arena, problem), is_named});
+         (Input){.path = arena_copy(walk->arena, path),
+                 .problem = arena_copy(walk->arena, problem),
+                 .is_named = is_named});
 }
 
 static bool is_first_visit(Walk *walk, const FileInfo *info)
 {
-    return map_put(walk->arena, &walk->seen, file_identity(walk->arena, info), 0);
+    const char *identity = file_identity(walk->arena, info);
+    size_t index = info->kind == FILE_FOLDER ? NOT_FOUND : walk->inputs.count;
+    return !map_get(&walk->seen, identity, NULL) &&
+           map_put(walk->arena, &walk->seen, identity, index);
+}
+
+static void add_input(Walk *walk, const char *path, const FileInfo *info, Input input)
+{
+    input.path = arena_copy(walk->arena, path);
+    input.size = info->size;
+    input.modified = info->modified;
+    PUSH(walk->arena, walk->inputs, input);
 }
 
 /* A file that cannot be read is worth a report too. */
-static bool is_worth_opening(const char *path)
+static bool is_worth_opening(const Walk *walk, const char *path)
 {
     File file;
     Error ignored;
     if (!file_open(path, &file, &ignored))
-        return true;
+        return !is_source_or_data(path);
     Format format;
     bool worth = !sniff_format(file_source(&file), &format, &ignored) || format != FORMAT_UNKNOWN ||
                  sniff_is_damaged(file_source(&file), path_name(path));
     file_close(&file);
-    return worth;
+    return worth && !(format == FORMAT_PACKED && (walk->is_installed || is_package_data(path)));
+}
+
+static bool has_file(Arena *arena, const char *folder, const char *name)
+{
+    return file_exists(path_join(arena, folder, name));
+}
+
+static bool is_skipped(const Walk *walk, Arena *arena, const char *path)
+{
+    const char *name = path_name(path);
+    if (walk->is_installed && (str_equal(name, "__pycache__") || is_source_or_data(name)))
+        return true;
+    return walk->is_project &&
+           (str_glob_any(".* build node_modules", name) || has_file(arena, path, "pyvenv.cfg") ||
+            has_file(arena, path, "conda-meta/history"));
 }
 
 static void visit(Walk *walk, const char *path, bool follows_links);
@@ -38,9 +66,18 @@ static void visit_folder(Walk *walk, const char *path, bool is_named)
     Strings names;
     Error error;
     if (!folder_list(path, &scratch, &names, &error))
-        add_input(walk, path, error.message, is_named);
-    EACH (const String, name, names)
-        visit(walk, path_join(&scratch, path, *name), false);
+        add_problem(walk, path, error.message, is_named);
+    if (strings_contain(names, "oci-layout") && strings_contain(names, "index.json")) {
+        add_input(walk, path, &(FileInfo){0}, (Input){.is_named = is_named, .is_image = true});
+        names.count = 0;
+    }
+    EACH (const String, name, names) {
+        const char *inner = path_join(&scratch, path, *name);
+        if (is_skipped(walk, &scratch, inner))
+            walk->passed_over++;
+        else
+            visit(walk, inner, false);
+    }
     arena_free_into(&scratch, walk->arena);
 }
 
@@ -50,16 +87,16 @@ static void visit(Walk *walk, const char *path, bool follows_links)
     Error error;
     if (!file_info(path, &info, &error)) {
         if (!info.is_broken_link)
-            add_input(walk, path, error.message, false);
+            add_problem(walk, path, error.message, false);
     } else if (info.is_link && !follows_links) {
         PUSH(walk->arena, walk->links, arena_copy(walk->arena, path));
     } else if (info.kind == FILE_FOLDER) {
         if (is_first_visit(walk, &info))
             visit_folder(walk, path, false);
-    } else if (info.kind == FILE_SPECIAL || !is_worth_opening(path)) {
+    } else if (info.kind == FILE_SPECIAL || !is_worth_opening(walk, path)) {
         walk->passed_over++;
     } else if (is_first_visit(walk, &info)) {
-        add_input(walk, path, NULL, false);
+        add_input(walk, path, &info, (Input){0});
     }
 }
 
@@ -89,13 +126,26 @@ void walk_path(Walk *walk, const char *path)
     FileInfo info;
     Error error;
     if (!file_info(path, &info, &error))
-        add_input(walk, path, error.message, true);
+        add_problem(walk, path, error.message, true);
     else if (info.kind == FILE_SPECIAL)
-        add_input(walk, path, "a pipe, socket or device, not a file", true);
+        add_problem(walk, path, "a pipe, socket or device, not a file", true);
     else if (!is_first_visit(walk, &info))
         return;
     else if (info.kind == FILE_FOLDER)
         visit_tree(walk, path);
     else
-        add_input(walk, path, NULL, true);
+        add_input(walk, path, &info, (Input){.is_named = true});
+}
+
+size_t walk_dependency(Walk *walk, const char *path)
+{
+    FileInfo info;
+    Error ignored;
+    size_t index = NOT_FOUND;
+    if (!file_info(path, &info, &ignored))
+        return index;
+    if (is_first_visit(walk, &info))
+        add_input(walk, path, &info, (Input){.is_dependency = true});
+    map_get(&walk->seen, file_identity(walk->arena, &info), &index);
+    return index < walk->inputs.count ? index : NOT_FOUND;
 }

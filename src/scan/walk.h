@@ -3,11 +3,17 @@
 
 #include "base/map.h"
 #include "base/vec.h"
+#include "model/build.h"
 
 typedef struct {
     const char *path;
     const char *problem; /* why it cannot be read */
     bool is_named;       /* by the user, rather than found in a folder */
+    bool is_dependency;  /* reached only through `chain` */
+    bool is_image;       /* a folder in the OCI layout */
+    uint64_t size;
+    int64_t modified;
+    Strings chain; /* the files through which the loader reaches it */
 } Input;
 
 /* Ready when zeroed but for `arena`. */
@@ -15,8 +21,13 @@ typedef struct {
     Arena *arena;
     VEC(Input) inputs;
     size_t passed_over; /* files of no kind that can hold GPU code */
-    Map seen;
+    Map seen;           /* from a file's identity to its input */
     Strings links;
+    bool is_installed; /* only what Python could load: no archives, and no source by its name */
+    bool is_project;   /* and no build folders, hidden folders or other environments */
 } Walk;
 
 void walk_path(Walk *walk, const char *path);
+
+/* The input for a library that the loader picks, which is added if it is new. Or NOT_FOUND. */
+size_t walk_dependency(Walk *walk, const char *path);

@@ -15,6 +15,16 @@ def patched(offset, replacement, data=GOOD):
     return data[:offset] + replacement + data[offset + len(replacement) :]
 
 
+def chain_of_false_headers(count):
+    """Each claims the rest of the file, and turns out wrong only at its end."""
+    entry = struct.pack("<HHIQ12xI32x", 2, 0x101, 64, 16, 80)
+    records = [
+        GOOD[CONTAINER : CONTAINER + 8] + struct.pack("<Q", 80 * left - 16) + entry
+        for left in range(count, 0, -1)
+    ]
+    return (FIXTURES / "carries-nothing").read_bytes() + b"".join(records)
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -33,6 +43,9 @@ def patched(offset, replacement, data=GOOD):
         (PTX[: PTX.index(b".address_size")], "stops short"),
         (b"<html>404</html>\n", "text file"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+        ((FIXTURES / "12.4-52-flto.o").read_bytes(), "-flto"),
+        ((FIXTURES / "12.4-52-merged.o").read_bytes(), "merges a device link"),
+        (chain_of_false_headers(3000), "false headers"),
         (b"!<thin>\n", "thin archive"),
     ],
     ids=lambda value: value if isinstance(value, str) else len(value),

@@ -147,7 +147,10 @@ def test_saved_machines_in_any_form(content, tmp_path):
 
 
 def test_a_snapshot_opens_whole():
-    assert described("--machine", "-", input=SNAPSHOT) == [json.loads(SNAPSHOT)]
+    (found,) = described("--machine", "-", input=SNAPSHOT)
+    saved = json.loads(SNAPSHOT)
+    assert saved.pop("libcuda").items() <= found["libcuda"].items()
+    assert saved.items() <= found.items()
 
 
 def test_a_snapshot_replays_a_broken_driver():

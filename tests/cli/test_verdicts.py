@@ -1,7 +1,7 @@
 """Builds against machines. tools/build_fixtures.py explains the names."""
 
 import pytest
-from harness import FIXTURES, check, cuwhy, outcome, report, words
+from harness import FIXTURES, check, cuwhy, lay_out, outcome, report, words
 
 RUNS = ("runs", None, None)
 JIT = ("jit", None, None)
@@ -108,6 +108,8 @@ WHOLE_FILES = [
     ("carries-fatbin", "9.0", "535", NEWER),
     ("carries-ptx", "8.9", "535", PTX),
     ("carries-ptx", "8.9", "550", JIT),
+    ("carries-two-majors", "8.6", "550", RUNS),
+    ("carries-two-majors", "12.0", "575", IMAGE),
     ("carries-nothing", "8.9", "550", ("no-cuda", None, None)),
 ]
 # Each is unknown only where its possible outcomes differ.
@@ -218,3 +220,23 @@ def test_the_extras_of_a_known_library_are_no_alarm(tmp_path):
 )
 def test_strict(fixture, status):
     assert cuwhy("check", FIXTURES / fixture, "--gpu", "8.6", "--strict").returncode == status
+
+
+@pytest.mark.parametrize("name", ["cublas_bench", "libcublas_mine.so", "nvidia-test", "cuda.so"])
+def test_a_name_like_nvidias_changes_nothing(name, tmp_path):
+    lay_out(
+        tmp_path, {name: FIXTURES / "12.4-70_80_90+90a.so", f"a/{name}": FIXTURES / "carries-ptx"}
+    )
+    assert check(tmp_path / name, "8.6")["verdict"] == "partial"
+    assert check(tmp_path / "a" / name, "8.6")["verdict"] == "fails"
+
+
+def test_loose_code_tells_nothing_of_the_runtime(tmp_path):
+    parts = [(FIXTURES / name).read_bytes() for name in ("12.4-70_80.so", "13.2-86.cubin")]
+    lay_out(tmp_path, {"both": b"".join(parts)})
+    assert check(tmp_path / "both", "8.0", "550", "--deep")["verdict"] == "partial"
+
+
+def test_a_relink_names_the_input_that_fails():
+    finding = check("12.4-70_p70+70-rdc.so", "8.6", "550")["findings"][0]
+    assert finding["holds"] == "sm_70, no PTX" and "device link" in finding["notes"][0]

@@ -72,7 +72,7 @@ def test_nvidia_libraries_are_counted_as_cuobjdump_counts():
 
 
 def test_fixtures_are_counted_as_cuobjdump_counts():
-    for path in [*FIXTURES.glob("*.so"), *FIXTURES.glob("*.o"), *FIXTURES.glob("*+80.a")]:
+    for path in [*FIXTURES.glob("*.so"), *FIXTURES.glob("*-80*.o"), *FIXTURES.glob("*+80.a")]:
         assert_counts_match_cuobjdump(path)
 
 

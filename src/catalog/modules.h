@@ -1,0 +1,57 @@
+/* What packages do with their files: which ones they load, and what they compile with. */
+#pragma once
+
+#include "model/machine.h"
+
+typedef enum {
+    ROLE_NONE,
+    ROLE_UNUSED,      /* never loaded */
+    ROLE_OPTIONAL,    /* called only on GPUs that it serves */
+    ROLE_ONLY_ON,     /* needed on the rule's GPUs, and optional on others */
+    ROLE_NOT_ON,      /* the other way round */
+    ROLE_JETSON,      /* an alternative that is tried only on a Jetson */
+    ROLE_ALTERNATIVE, /* one of a set, of which the package takes one that works */
+    ROLE_BY_TORCH,    /* one of a set, of which it takes the one for torch's CUDA */
+} ModuleRole;
+
+typedef enum {
+    SCOPE_ANYWHERE,
+    SCOPE_INSTALLED, /* only for a file that a package owns */
+    SCOPE_PACKAGE,   /* and only if that package has other GPU code */
+} ModuleScope;
+
+typedef struct {
+    ModuleRole role;
+    ModuleScope scope;
+    const char *gpus;
+    const char *variable; /* that forces the choice among alternatives, or NULL */
+    const char *why;
+    size_t set_length;     /* for alternatives: the part of the path that the set shares */
+    size_t variant_length; /* and the part after it that names this one */
+} ModuleRule;
+
+/* `is_specific`: all the file's code is for `a` or `f` targets. */
+ModuleRule catalog_module(const char *path, bool is_specific);
+
+/* Whether a range such as "80-999" holds a compute capability. */
+bool range_holds(const char *gpus, int cc);
+
+typedef struct {
+    ToolKind tool;
+    const char *file;     /* a pattern for its path */
+    const char *variable; /* that names another, or NULL */
+    bool writes_ptx;
+    bool fails_if_too_old; /* else the package falls back on PTX */
+    bool fails_otherwise;
+} CompilerRule;
+
+/* The package's rules for this GPU, best first, for `*index` from 0. False past the last. */
+bool catalog_next_compiler(const char *package, Version version, int cc, size_t *index,
+                           CompilerRule *rule);
+bool catalog_compiles_at_run_time(const char *package);
+
+/*
+ * A pattern for the folders, below site-packages, from which packages load libraries by themselves.
+ * `beats_loader`: this version of torch does so before the loader can pick another copy.
+ */
+const char *catalog_preload_folder(size_t index, Version torch, bool *beats_loader);

@@ -1,0 +1,38 @@
+#include "cli/command.h"
+#include "cli/progress.h"
+#include "report/text.h"
+
+static int run(Arena *arena, const Options *options)
+{
+    Progress progress;
+    FileRequest files = progress_begin(&progress, options->files);
+    Report report;
+    Error error;
+    bool ok = job_doctor(arena, &files, &options->machine, &report, &error);
+    progress_end(&progress);
+    if (!ok)
+        return print_error(arena, options->format, error.message);
+    return print_report(arena, options, &report, text_check,
+                        status_of(report.verdict, options->is_strict));
+}
+
+const Command DOCTOR_COMMAND = {
+    .name = "doctor",
+    .question = "What is wrong with this machine and the active Python or conda environment?",
+    .takes = TAKES_ENVIRONMENT | READS_FILES | TAKES_MACHINE | TAKES_STRICT,
+    .run = run,
+    .help = "Usage: cuwhy [doctor] [OPTIONS]\n"
+            "\n"
+            "Finds the active environment without running Python, and holds every package's GPU\n"
+            "code and compiler against the GPU and driver. It exits as `cuwhy check` does.\n"
+            "\n"
+            "Options:\n"
+            "  --env DIR        this environment instead of the active one\n" HELP_MACHINE_OPTIONS
+            "  --strict         also exit 1 for partial and no-cuda\n" HELP_READING_OPTIONS
+            "  -v, --verbose    show the evidence, and every finding and file\n" HELP_OUTPUT_OPTIONS
+            "\n"
+            "Examples:\n"
+            "  cuwhy doctor\n"
+            "  cuwhy doctor --env .venv --gpu A100 --driver 535\n"
+            "  cuwhy --format markdown\n",
+};

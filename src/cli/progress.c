@@ -1,0 +1,35 @@
+#include "cli/progress.h"
+
+#include "os/system.h"
+
+#include <inttypes.h>
+
+#define QUIET_MILLISECONDS 1000
+#define LINE_WIDTH 60
+
+static void show(void *context, uint64_t done, uint64_t total)
+{
+    Progress *progress = context;
+    int64_t elapsed = system_milliseconds() - progress->start;
+    if (elapsed < QUIET_MILLISECONDS)
+        return;
+    progress->is_shown = true;
+    fprintf(stderr, "\rreading: %" PRIu64 " of %" PRIu64 " MB, %" PRId64 " s", done / 1000000,
+            total / 1000000, elapsed / 1000);
+}
+
+FileRequest progress_begin(Progress *progress, FileRequest request)
+{
+    *progress = (Progress){.start = system_milliseconds()};
+    if (system_is_terminal(stderr)) {
+        request.progress = show;
+        request.progress_context = progress;
+    }
+    return request;
+}
+
+void progress_end(const Progress *progress)
+{
+    if (progress->is_shown)
+        fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");
+}

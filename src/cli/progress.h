@@ -1,0 +1,13 @@
+/* A line on the terminal that shows how far a slow job is, and is gone when it ends. */
+#pragma once
+
+#include "api/jobs.h"
+
+typedef struct {
+    int64_t start;
+    bool is_shown;
+} Progress;
+
+/* The request, with a handler if standard error is a terminal. */
+FileRequest progress_begin(Progress *progress, FileRequest request);
+void progress_end(const Progress *progress);

@@ -1,0 +1,7 @@
+/* Leaves out of each verdict the files that their package would not load on that GPU. Pure. */
+#pragma once
+
+#include "model/report.h"
+
+/* `overrides` are the variables of data/modules.tsv that are set, as "NAME=value". */
+void apply_roles(Arena *arena, Report *report, Strings overrides);

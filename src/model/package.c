@@ -1,0 +1,29 @@
+#include "model/package.h"
+
+#include "base/text.h"
+
+const char *package_text(Arena *arena, const Package *package)
+{
+    return arena_printf(arena, "%s %s", package->name, package->version);
+}
+
+bool package_is_torch(const Package *package)
+{
+    return str_equal(package->name, "torch") || str_equal(package->name, "pytorch");
+}
+
+const Package *find_torch(Packages packages, const Package *package)
+{
+    const Package *found = NULL;
+    EACH (const PackageRef, each, packages) {
+        const Package *torch = *each;
+        if (!package_is_torch(torch) || torch->is_shadowed)
+            continue;
+        if (package && str_equal(torch->root, package->root))
+            return torch;
+        /* Two archives, or two environments in one, have nothing to do with each other. */
+        bool is_apart = package && (package->is_in_archive || torch->is_in_archive);
+        found = found || is_apart ? found : torch;
+    }
+    return found;
+}

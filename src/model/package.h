@@ -1,0 +1,47 @@
+/* Installed packages, and the Python environment that holds them. */
+#pragma once
+
+#include "base/vec.h"
+#include "base/version.h"
+
+typedef enum {
+    MANAGER_PIP,
+    MANAGER_UV,
+    MANAGER_CONDA,
+} Manager;
+
+typedef struct {
+    const char *name; /* in lower case, with dashes */
+    const char *version;
+    Manager manager;
+    const char *root;    /* the folder that its list of files is relative to */
+    const char *project; /* the source folder of an editable install */
+    bool is_in_archive;
+    bool is_shadowed; /* Python finds another copy first */
+    Version cuda;     /* for torch, the CUDA that it was built with */
+    bool is_cpu_only; /* for torch */
+    Strings programs; /* the CUDA compilers among its files */
+} Package;
+
+typedef Package *PackageRef;
+typedef VEC(PackageRef) Packages;
+
+typedef struct {
+    const char *prefix;
+    const char *kind;     /* "venv", "uv", "conda" or "system" */
+    const char *found_by; /* "VIRTUAL_ENV", "PATH" and so on */
+    const char *python;   /* the interpreter, or NULL */
+    Version python_version;
+    Strings sites;    /* the folders of packages, in the order that Python searches them */
+    Strings programs; /* folders of libraries and programs that are not Python's */
+    Strings projects; /* folders of source, from .pth files and PYTHONPATH */
+} Environment;
+
+/* "mamba-ssm 1.2.0" */
+const char *package_text(Arena *arena, const Package *package);
+
+/* conda calls it "pytorch". */
+bool package_is_torch(const Package *package);
+
+/* The torch that Python would import beside `package`, or in any case if that is NULL. */
+const Package *find_torch(Packages packages, const Package *package);

@@ -1,0 +1,59 @@
+#include "os/parallel.h"
+
+#include "base/bytes.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <time.h>
+
+#define MOST_THREADS 64
+#define TICK_NANOSECONDS 100000000
+#define NANOSECONDS 1000000000
+/* musl's default is too small for the readers' buffers at full nesting. */
+#define STACK_SIZE ((size_t)4 << 20)
+
+typedef struct {
+    const Tasks *tasks;
+    atomic_size_t next;
+} Queue;
+
+static void *work(void *argument)
+{
+    Queue *queue = argument;
+    for (size_t index; (index = atomic_fetch_add(&queue->next, 1)) < queue->tasks->count;)
+        queue->tasks->run(queue->tasks->context, index);
+    return NULL;
+}
+
+static void join(pthread_t thread, const Tasks *tasks)
+{
+    for (;;) {
+        struct timespec until;
+        clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_sec += (until.tv_nsec + TICK_NANOSECONDS) / NANOSECONDS;
+        until.tv_nsec = (until.tv_nsec + TICK_NANOSECONDS) % NANOSECONDS;
+        if (pthread_timedjoin_np(thread, NULL, &until) == 0)
+            return;
+        if (tasks->tick)
+            tasks->tick(tasks->context);
+    }
+}
+
+void parallel_run(const Tasks *tasks)
+{
+    Queue queue = {.tasks = tasks};
+    size_t wanted = smaller(smaller(tasks->threads, tasks->count), MOST_THREADS);
+    pthread_t threads[MOST_THREADS];
+    size_t started = 0;
+    pthread_attr_t settings;
+    if ((wanted > 1 || tasks->tick) && pthread_attr_init(&settings) == 0) {
+        pthread_attr_setstacksize(&settings, STACK_SIZE);
+        while (started < wanted && pthread_create(&threads[started], &settings, work, &queue) == 0)
+            started++;
+        pthread_attr_destroy(&settings);
+    }
+    if (started == 0)
+        work(&queue);
+    for (size_t i = 0; i < started; i++)
+        join(threads[i], tasks);
+}

@@ -1,0 +1,15 @@
+/* Independent tasks on several threads. */
+#pragma once
+
+#include <stddef.h>
+
+typedef struct {
+    size_t count;
+    size_t threads;
+    void (*run)(void *context, size_t index);
+    void (*tick)(void *context); /* called on the caller's thread while it waits; may be NULL */
+    void *context;
+} Tasks;
+
+/* Returns when all have run. With one thread and no `tick`, it starts none. */
+void parallel_run(const Tasks *tasks);

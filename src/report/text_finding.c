@@ -1,0 +1,82 @@
+#include "report/text.h"
+
+#include "base/path.h"
+
+static const char *names_of(Arena *arena, Strings paths, const char *separator)
+{
+    Strings names = {0};
+    EACH (const String, path, paths)
+        PUSH(arena, names, path_name(*path));
+    return separator ? strings_join(arena, names, separator) : strings_list(arena, names, 3);
+}
+
+static void add_symptom(Page *page, const Finding *finding)
+{
+    const char *lead = finding->verdict == VERDICT_FAILS ? "you will see:" : "if it is used:";
+    const char *text = finding->error_text;
+    if (finding->error && finding->verdict != VERDICT_UNKNOWN)
+        page_detail(page, "%s CUDA error %d%s%s", lead, finding->error, text ? ", " : "",
+                    text ? text : "");
+    else if (text && !finding->error)
+        page_detail(page, "%s %s", lead, text);
+}
+
+static void add_file(Page *page, const Report *report, const Finding *finding)
+{
+    Arena *arena = page->arena;
+    const char *date =
+        finding->topic == ABOUT_CODE ? report->files.items[finding->file].date : NULL;
+    page_detail(page, "file:  %s%s", finding->path,
+                date && page->style.is_for_bug_report ? arena_printf(arena, "  (of %s)", date)
+                                                      : "");
+    if (finding->other_paths.count > 0)
+        page_detail(page, "also:  %s", names_of(arena, finding->other_paths, NULL));
+    if (finding->chain.count > 0)
+        page_detail(page, "via:   %s -> %s", names_of(arena, finding->chain, " -> "),
+                    path_name(finding->path));
+    const char *toolkit = version_text(arena, finding->toolkit);
+    if (finding->holds)
+        page_detail(page, "%s %s%s",
+                    finding->verdict == VERDICT_PARTIAL ? "those:" : "holds:", finding->holds,
+                    toolkit ? arena_printf(arena, " (built with CUDA %s)", toolkit) : "");
+    if (finding->needs)
+        page_detail(page, "needs: %s", finding->needs);
+}
+
+static void add_fixes(Page *page, const Finding *finding)
+{
+    EACH (const Fix, fix, finding->fixes) {
+        page_prose(page, fix == finding->fixes.items ? "fix:" : "or:", fix->summary);
+        if (fix->command)
+            page_detail(page, "  %s", fix->command);
+        EACH (const String, detail, fix->details)
+            page_prose(page, "", *detail);
+    }
+    EACH (const String, advice, finding->will_not_help)
+        page_prose(page, "", *advice);
+}
+
+void page_finding_line(Page *page, const Finding *finding)
+{
+    if (finding->is_note)
+        page_row(page, "note", "%s. %s", finding->summary,
+                 finding->notes.count ? finding->notes.items[0] : "");
+    else
+        page_verdict(page, finding->verdict, "%s  [%s]", finding->summary,
+                     cause_name(finding->cause));
+}
+
+void page_finding(Page *page, const Report *report, const Finding *finding)
+{
+    page_finding_line(page, finding);
+    add_symptom(page, finding);
+    if (finding->path && finding->topic != ABOUT_INPUT)
+        add_file(page, report, finding);
+    EACH (const String, note, finding->notes)
+        if (!finding->is_note)
+            page_prose(page, "", *note);
+    EACH (const String, evidence, finding->evidence)
+        if (page->style.is_verbose)
+            page_prose(page, evidence == finding->evidence.items ? "why:" : "", *evidence);
+    add_fixes(page, finding);
+}

@@ -1,0 +1,62 @@
+#include "scan/toolkit.h"
+
+#include "catalog/catalog.h"
+#include "scan/payloads.h"
+
+/*
+ * Files mix toolkits, and the newest counts. It is the one that wrote the newest PTX, the one that
+ * knew the highest architecture, or the one that linked the file and left its small stub.
+ */
+typedef struct {
+    Version isa;
+    Entry *highest;
+    Entry *smallest;
+    Version newest; /* of the cubins that are open already */
+} Samples;
+
+static void consider(Samples *samples, Entry *entry)
+{
+    samples->isa = version_max(samples->isa, entry->isa);
+    samples->newest = version_max(samples->newest, entry->toolkit);
+    if (entry->target.kind != CODE_CUBIN)
+        return;
+    const Entry *highest = samples->highest;
+    int order = highest ? ORDER(entry->target.arch, highest->target.arch) : 1;
+    if (order > 0 || (order == 0 && entry->unpacked_size < highest->unpacked_size))
+        samples->highest = entry;
+    if (!samples->smallest || entry->unpacked_size < samples->smallest->unpacked_size)
+        samples->smallest = entry;
+}
+
+static bool newest_toolkit(Scan *scan, bool of_loose_code, Version *toolkit, Error *error)
+{
+    Samples samples = {0};
+    EACH (const Container, container, scan->build.containers) {
+        size_t count = container_entries(&scan->build, container).count;
+        for (size_t i = 0; i < count && (container->place == PLACE_LOOSE) == of_loose_code; i++)
+            consider(&samples, &scan->build.entries.items[container->first_entry + i]);
+    }
+    *toolkit = version_max(samples.newest, catalog_toolkit_of_ptx(samples.isa));
+    Entry *cubins[] = {samples.smallest, samples.highest};
+    for (size_t i = 0; i < COUNT_OF(cubins) && cubins[i]; i++) {
+        if (!payloads_read_toolkit(scan, cubins[i], !version_known(*toolkit), error))
+            return false;
+        *toolkit = version_max(*toolkit, cubins[i]->toolkit);
+    }
+    return true;
+}
+
+bool toolkit_find(Scan *scan, Error *error)
+{
+    Build *build = &scan->build;
+    Version loose;
+    if (!newest_toolkit(scan, false, &build->linked_toolkit, error) ||
+        !newest_toolkit(scan, true, &loose, error))
+        return false;
+    build->toolkit = version_max(build->toolkit, version_max(build->linked_toolkit, loose));
+    build->mixes_majors = build->runtime_major && build->runtime_major != build->toolkit.major;
+    EACH (const Entry, entry, build->entries)
+        build->mixes_majors |=
+            version_known(entry->toolkit) && entry->toolkit.major != build->toolkit.major;
+    return true;
+}

@@ -1,0 +1,310 @@
+#include "scan/unpack.h"
+
+#include "base/bounds.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "scan/fast_inflate.h"
+#include "scan/sniff.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <locale.h>
+#include <string.h>
+
+#define BUFFER_SIZE (128 * KIB)
+/* After a seek the next member is most likely a small one, of which only the start is wanted. */
+#define FIRST_READ (8 * KIB)
+#define WORTH_FAST_INFLATE MIB
+#define CUT_SHORT "truncated or corrupt, like an unfinished download"
+
+struct Unpack {
+    struct archive *archive;
+    locale_t utf8;
+    Source source; /* what it reads, unless that is a member of `outer` */
+    Unpack *outer;
+    uint64_t position;
+    size_t read_size;
+    uint8_t input[BUFFER_SIZE];
+
+    Arena arena; /* of the current member */
+    uint64_t data_offset;
+    uint64_t size; /* 0 if the archive does not say */
+    bool has_start;
+    size_t start_size;
+    uint8_t start[SNIFF_SIZE];
+    File spool;
+};
+
+static bool explain(const Unpack *unpack, Error *error)
+{
+    const char *message = archive_error_string(unpack->archive);
+    message = message ? message : "it cannot be unpacked";
+    int length = (int)strcspn(message, "\n");
+    if (strstr(message, "ncrypted") || strstr(message, "assphrase"))
+        return FAIL(error, "it is encrypted");
+    return FAIL(error, CUT_SHORT " (%.*s)", length, message);
+}
+
+static la_ssize_t read_source(struct archive *archive, void *context, const void **buffer)
+{
+    Unpack *unpack = context;
+    Bytes bytes;
+    Error error;
+    if (!source_peek(unpack->source, unpack->position, unpack->input, unpack->read_size, &bytes,
+                     &error)) {
+        archive_set_error(archive, EIO, "%s", error.message);
+        return -1;
+    }
+    unpack->position += bytes.size;
+    unpack->read_size = smaller(unpack->read_size * 2, BUFFER_SIZE);
+    *buffer = unpack->input;
+    return (la_ssize_t)bytes.size;
+}
+
+static la_int64_t seek_source(struct archive *archive, void *context, la_int64_t offset, int whence)
+{
+    (void)archive;
+    Unpack *unpack = context;
+    uint64_t base = whence == SEEK_SET   ? 0
+                    : whence == SEEK_CUR ? unpack->position
+                                         : unpack->source.size;
+    if (base + (uint64_t)offset > unpack->source.size)
+        return ARCHIVE_FATAL;
+    unpack->position = base + (uint64_t)offset;
+    unpack->read_size = FIRST_READ;
+    return (la_int64_t)unpack->position;
+}
+
+/* Never past the end, so that libarchive notices a file that was cut inside a skipped member. */
+static la_int64_t skip_source(struct archive *archive, void *context, la_int64_t request)
+{
+    return seek_source(archive, context, request, SEEK_CUR) < 0 ? 0 : request;
+}
+
+static la_ssize_t read_outer(struct archive *archive, void *context, const void **buffer)
+{
+    Unpack *unpack = context;
+    Unpack *outer = unpack->outer;
+    *buffer = unpack->position++ == 0 ? outer->start : unpack->input;
+    if (*buffer == outer->start)
+        return (la_ssize_t)outer->start_size;
+    la_ssize_t size = archive_read_data(outer->archive, unpack->input, sizeof unpack->input);
+    if (size < 0)
+        archive_copy_error(archive, outer->archive);
+    return size < 0 ? -1 : size;
+}
+
+static bool needs_seeking(Bytes start)
+{
+    return bytes_has_text(start, 0, ZIP_MAGIC) || bytes_has_text(start, 0, "7z\xbc");
+}
+
+static void allow_formats(struct archive *archive, Bytes start)
+{
+    /* Only through its directory, so that a zip without one is known to be cut short. */
+    if (bytes_has_text(start, 0, ZIP_MAGIC)) {
+        archive_read_support_format_zip_seekable(archive);
+        return;
+    }
+    archive_read_support_filter_gzip(archive);
+    archive_read_support_filter_bzip2(archive);
+    archive_read_support_filter_xz(archive);
+    archive_read_support_filter_zstd(archive);
+    archive_read_support_filter_lz4(archive);
+    archive_read_support_filter_rpm(archive);
+    archive_read_support_format_tar(archive);
+    archive_read_support_format_cpio(archive);
+    archive_read_support_format_7zip(archive);
+    archive_read_support_format_empty(archive);
+    /* A .deb is an ar file, but a compressed static library is one file to us. */
+    if (bytes_has_text(start, 0, "!<arch>"))
+        archive_read_support_format_ar(archive);
+    else if (!bytes_has_text(start, TAR_MAGIC_OFFSET, "ustar") && !needs_seeking(start))
+        archive_read_support_format_raw(archive);
+}
+
+static Unpack *open_archive(Source source, Unpack *outer, Bytes start, Error *error)
+{
+    Unpack *unpack = calloc(1, sizeof *unpack);
+    if (!unpack || !(unpack->archive = archive_read_new())) {
+        free(unpack);
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    unpack->source = source;
+    unpack->outer = outer;
+    unpack->read_size = FIRST_READ;
+    unpack->spool.descriptor = -1;
+    unpack->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    allow_formats(unpack->archive, start);
+    archive_read_set_callback_data(unpack->archive, unpack);
+    archive_read_set_read_callback(unpack->archive, outer ? read_outer : read_source);
+    archive_read_set_seek_callback(unpack->archive, outer ? NULL : seek_source);
+    archive_read_set_skip_callback(unpack->archive, outer ? NULL : skip_source);
+    if (archive_read_open1(unpack->archive) >= ARCHIVE_WARN)
+        return unpack;
+    if (bytes_has_text(start, 0, ZIP_MAGIC))
+        error_set(error, CUT_SHORT " (the zip file's directory is missing)");
+    else
+        explain(unpack, error);
+    unpack_close(unpack);
+    return NULL;
+}
+
+Unpack *unpack_open(Source source, Error *error)
+{
+    uint8_t buffer[512];
+    Bytes start;
+    if (!source_peek(source, 0, buffer, sizeof buffer, &start, error))
+        return NULL;
+    return open_archive(source, NULL, start, error);
+}
+
+Unpack *unpack_open_member(Unpack *outer, Error *error)
+{
+    Source source;
+    if (!unpack_peek(outer, &source, error))
+        return NULL;
+    Bytes start = {outer->start, outer->start_size};
+    if (!needs_seeking(start))
+        return open_archive(source, outer, start, error);
+    return unpack_whole(outer, &source, error) ? unpack_open(source, error) : NULL;
+}
+
+static void forget_member(Unpack *unpack)
+{
+    arena_free(&unpack->arena);
+    file_close(&unpack->spool);
+    unpack->has_start = false;
+    unpack->start_size = 0;
+}
+
+void unpack_close(Unpack *unpack)
+{
+    if (!unpack)
+        return;
+    forget_member(unpack);
+    archive_read_free(unpack->archive);
+    if (unpack->utf8)
+        freelocale(unpack->utf8);
+    free(unpack);
+}
+
+static const char *plain_name(Arena *arena, const char *name)
+{
+    name = path_normal(arena, name ? name : "?");
+    return name + (*name == '/');
+}
+
+static Member describe(Unpack *unpack, struct archive_entry *entry)
+{
+    Arena *arena = &unpack->arena;
+    if (archive_format(unpack->archive) == ARCHIVE_FORMAT_RAW)
+        return (Member){.kind = MEMBER_FILE, .name = ""};
+    Member member = {.kind = MEMBER_OTHER,
+                     .name = plain_name(arena, archive_entry_pathname(entry))};
+    if (archive_entry_hardlink(entry) && unpack->size == 0) {
+        member.kind = MEMBER_HARD_LINK;
+        member.link = plain_name(arena, archive_entry_hardlink(entry));
+    } else if (archive_entry_symlink(entry)) {
+        member.kind = MEMBER_SYMBOLIC_LINK;
+        member.link = archive_entry_symlink(entry);
+    } else if (archive_entry_filetype(entry) == AE_IFDIR) {
+        member.kind = MEMBER_FOLDER;
+    } else if (archive_entry_filetype(entry) == AE_IFREG || archive_entry_filetype(entry) == 0) {
+        member.kind = MEMBER_FILE;
+    }
+    return member;
+}
+
+Step unpack_next(Unpack *unpack, Member *member, Error *error)
+{
+    forget_member(unpack);
+    /* libarchive converts names to the thread's locale, and in "C" it drops all but ASCII. */
+    locale_t before = uselocale(unpack->utf8);
+    struct archive_entry *entry;
+    int status = archive_read_next_header(unpack->archive, &entry);
+    bool is_member = status == ARCHIVE_OK || status == ARCHIVE_WARN;
+    if (is_member) {
+        unpack->size = (uint64_t)archive_entry_size(entry);
+        unpack->data_offset = (uint64_t)archive_filter_bytes(unpack->archive, 0);
+        *member = describe(unpack, entry);
+    }
+    uselocale(before);
+    if (status == ARCHIVE_EOF)
+        return STEP_END;
+    if (is_member ? unpack->arena.exhausted && !FAIL_NO_MEMORY(error) : !explain(unpack, error))
+        return STEP_BROKEN;
+    return STEP_MEMBER;
+}
+
+bool unpack_peek(Unpack *unpack, Source *start, Error *error)
+{
+    while (!unpack->has_start) {
+        la_ssize_t size = archive_read_data(unpack->archive, unpack->start + unpack->start_size,
+                                            SNIFF_SIZE - unpack->start_size);
+        if (size < 0)
+            return explain(unpack, error);
+        unpack->start_size += (size_t)size;
+        unpack->has_start = size == 0 || unpack->start_size == SNIFF_SIZE;
+    }
+    *start = source_of_memory((Bytes){unpack->start, unpack->start_size});
+    return true;
+}
+
+static bool too_large(Error *error)
+{
+    return FAIL(error, "over the limit of %" PRIu64 " GiB for one member", MAX_MEMBER / GIB);
+}
+
+static bool spool_rest(Unpack *unpack, Error *error)
+{
+    uint8_t *buffer = arena_alloc(&unpack->arena, BUFFER_SIZE, 1);
+    if (!buffer)
+        return FAIL_NO_MEMORY(error);
+    Bytes chunk = {unpack->start, unpack->start_size};
+    while (chunk.size > 0) {
+        if (!file_append(&unpack->spool, chunk, error))
+            return false;
+        if (unpack->spool.size > MAX_MEMBER)
+            return too_large(error);
+        la_ssize_t size = archive_read_data(unpack->archive, buffer, BUFFER_SIZE);
+        if (size < 0)
+            return explain(unpack, error);
+        chunk = (Bytes){buffer, (size_t)size};
+    }
+    return true;
+}
+
+static bool is_large_deflated_member(const Unpack *unpack)
+{
+    return !unpack->outer && unpack->size >= WORTH_FAST_INFLATE &&
+           archive_format(unpack->archive) == ARCHIVE_FORMAT_ZIP &&
+           strstr(archive_format_name(unpack->archive), "(deflation)");
+}
+
+bool unpack_whole(Unpack *unpack, Source *whole, Error *error)
+{
+    if (!unpack_peek(unpack, whole, error))
+        return false;
+    if (unpack->start_size < SNIFF_SIZE)
+        return true;
+    if (unpack->size > MAX_MEMBER)
+        return too_large(error);
+    if (!file_open_temporary(&unpack->spool, unpack->size, error))
+        return false;
+    /* Whatever goes wrong on the fast path, libarchive gets its turn and tells the cause. */
+    bool is_done = is_large_deflated_member(unpack) &&
+                   fast_inflate(unpack->source, unpack->data_offset, unpack->size, &unpack->spool);
+    if (!is_done && unpack->spool.size > 0) {
+        file_close(&unpack->spool);
+        if (!file_open_temporary(&unpack->spool, unpack->size, error))
+            return false;
+    }
+    if (!is_done && !spool_rest(unpack, error))
+        return false;
+    *whole = file_source(&unpack->spool);
+    return true;
+}

@@ -1,0 +1,43 @@
+/* The members of a zip, tar or the like, one after the other. Nothing gets a name on disk. */
+#pragma once
+
+#include "base/source.h"
+#include "model/build.h"
+#include "os/file.h"
+
+typedef enum {
+    MEMBER_FILE,
+    MEMBER_FOLDER,
+    MEMBER_SYMBOLIC_LINK,
+    MEMBER_HARD_LINK,
+    MEMBER_OTHER,
+} MemberKind;
+
+typedef struct {
+    MemberKind kind;
+    const char *name; /* relative, and free of "." and ".."; "" for a lone compressed file */
+    const char *link;
+} Member;
+
+typedef struct Unpack Unpack;
+
+/* Each returns NULL on failure. */
+Unpack *unpack_open(Source source, Error *error);
+/* Reads the current member of `outer` as it streams by, unless its format needs seeking. */
+Unpack *unpack_open_member(Unpack *outer, Error *error);
+void unpack_close(Unpack *unpack);
+
+typedef enum {
+    STEP_MEMBER,
+    STEP_END,
+    STEP_BROKEN,
+} Step;
+
+/* The member's strings, and whatever was read of it, are valid until the next step. */
+Step unpack_next(Unpack *unpack, Member *member, Error *error);
+
+/* The first SNIFF_SIZE bytes of the current member. */
+MUST_CHECK bool unpack_peek(Unpack *unpack, Source *start, Error *error);
+
+/* All of the current member, in memory or in a temporary file. */
+MUST_CHECK bool unpack_whole(Unpack *unpack, Source *whole, Error *error);

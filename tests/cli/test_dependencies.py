@@ -1,0 +1,140 @@
+"""The loader's rules, and the toolkit's libraries."""
+
+import struct
+
+import pytest
+from harness import (
+    FIXTURES,
+    SITE,
+    check,
+    cuwhy,
+    distribution,
+    lay_out,
+    outcome,
+    report,
+    shared_library,
+    standin,
+    torch,
+    venv,
+)
+
+FITS = FIXTURES / "12.4-50_60_70_80_90_p90.so"
+UNFIT = FIXTURES / "12.4-70_80.so"
+KERNELS = FIXTURES / "12.4-80.o"
+RPATH, RUNPATH = "-Wl,--disable-new-dtags,-rpath,", "-Wl,--enable-new-dtags,-rpath,"
+
+
+def needing(path, name, *options, **more):
+    """A library that needs `name`."""
+    dummy = shared_library(path.parent / "dummy", f"-Wl,-soname,{name}")
+    shared_library(path, dummy, *options, **more)
+    dummy.unlink()
+    return path
+
+
+def here(*arguments, gpu="6.1 Tesla P40", path=None, **more):
+    env = standin([gpu], **more)
+    env["LD_LIBRARY_PATH"] = f"{env['LD_LIBRARY_PATH']}:{path or '/no/such'}"
+    return report(*arguments, env=env)
+
+
+@pytest.fixture
+def copies(tmp_path):
+    return lay_out(tmp_path, {"good/libk.so": FITS, "bad/libk.so": UNFIT})
+
+
+def test_rpath_beats_the_variable_which_beats_runpath(copies):
+    by_rpath = needing(copies / "a.so", "libk.so", RPATH + "$ORIGIN/good")
+    by_runpath = needing(copies / "b.so", "libk.so", RUNPATH + "${ORIGIN}/good")
+    assert here("check", by_rpath, path=copies / "bad")["verdict"] == "runs"
+    assert here("check", by_runpath, path=copies / "bad")["verdict"] == "fails"
+    assert here("check", by_runpath)["verdict"] == "runs"
+
+
+def test_rpath_is_inherited_and_runpath_is_not(copies):
+    middle = needing(copies / "bad/libmid.so", "libk.so")
+    top = needing(copies / "top.so", "libmid.so", RPATH + "$ORIGIN/bad")
+    (finding,) = here("check", top)["findings"]
+    assert (finding["chain"], finding["path"]) == (
+        [str(top), str(middle)],
+        str(copies / "bad/libk.so"),
+    )
+    assert "top.so -> libmid.so -> libk.so" in cuwhy("check", top, "--gpu", "6.1").stdout
+    parsed = here("check", needing(top, "libmid.so", RUNPATH + "$ORIGIN/bad"))
+    assert parsed["verdict"] == "no-cuda" and "libk.so" in parsed["not_checked"][0]
+
+
+def test_a_library_for_another_processor_is_passed_over(copies):
+    lay_out(copies, {"arm/libk.so": FIXTURES / "12.4-80-arm.so"})
+    user = needing(copies / "a.so", "libk.so", RPATH + "$ORIGIN/arm:$ORIGIN/good")
+    assert here("check", user)["verdict"] == "runs"
+
+
+def test_ld_so_cache(copies):
+    strings = b"libk.so\0/bad/libk.so\0"
+    header = b"glibc-ld.so.cache1.1" + struct.pack("<II20x", 1, len(strings))
+    lay_out(copies, {"etc/ld.so.cache": header + struct.pack("<III12x", 0x303, 72, 80) + strings})
+    assert (
+        here("check", needing(copies / "a.so", "libk.so"), CUWHY_SYSROOT=copies)["verdict"]
+        == "fails"
+    )
+
+
+def test_libraries_that_need_each_other(tmp_path):
+    needing(tmp_path / "a.so", "b.so", RPATH + "$ORIGIN")
+    needing(tmp_path / "b.so", "a.so", KERNELS, RPATH + "$ORIGIN")
+    assert len(here("check", tmp_path / "a.so")["findings"]) == 1
+
+
+def test_a_described_machine_has_no_libraries_of_this_one(copies):
+    user = needing(copies / "a.so", "libk.so", RPATH + str(copies / "bad"))
+    assert check(user, "6.1", env={"LD_LIBRARY_PATH": copies / "bad"})["verdict"] == "no-cuda"
+    assert check("12.4-52_p52_61_p61_70_p70.exe", "6.1")["verdict"] == "runs"
+
+
+def test_a_missing_runtime(tmp_path):
+    program = FIXTURES / "12.4-52_p52_61_p61_70_p70.exe"
+    parsed = here("check", program)
+    assert outcome(parsed) == ("fails", None, "toolkit-library")
+    assert "libcudart.so.12" in parsed["findings"][0]["summary"]
+    shared_library(tmp_path / "libcudart.so.12")
+    assert here("check", program, path=tmp_path)["verdict"] == "runs"
+
+
+def test_what_torch_preloads_is_not_missing(tmp_path):
+    site = venv(tmp_path, torch(), distribution("ext", "1", {"ext.so": ""})) / SITE
+    extension = needing(site / "ext.so", "libcudart.so.12", KERNELS)
+    needing(site / "binding.so", "libcudnn.so.8")
+    for arguments in (["--env", tmp_path], ["check", extension]):
+        assert outcome(here(*arguments, gpu="8.0 A100"))[2] == "toolkit-library"
+    shared_library(site / "nvidia/cuda_runtime/lib/libcudart.so.12")
+    for arguments in (["--env", tmp_path], ["check", extension]):
+        assert outcome(here(*arguments, gpu="8.0 A100")) == ("runs", None, None)
+
+
+@pytest.mark.parametrize(("version", "is_shadowed"), [("2.1.2", True), ("2.7.1", False)])
+def test_an_older_nvjitlink_on_the_library_path(version, is_shadowed, tmp_path):
+    site = venv(tmp_path / "env", torch(version)) / SITE
+    own = shared_library(
+        site / "nvidia/nvjitlink/lib/libnvJitLink.so.12", source="int __nvJitLinkCreate_12_1;"
+    )
+    shared_library(tmp_path / "system/libnvJitLink.so.12", source="int __nvJitLinkCreate_12_0;")
+    uses = "extern int __nvJitLinkCreate_12_1; int *use = &__nvJitLinkCreate_12_1;"
+    options = [KERNELS, RUNPATH + "$ORIGIN/../../nvjitlink/lib"]
+    needing(site / "nvidia/cusparse/lib/libcusparse.so.12", own.name, *options, source=uses)
+    needing(site / "torch/lib/libtorch_python.so", "libcusparse.so.12")
+    needing(site / "torch/_C.so", "libtorch_python.so", RPATH + "$ORIGIN/lib")
+
+    def doctor(path):
+        return here("--env", tmp_path / "env", gpu="8.0 A100", path=path)
+
+    assert doctor(None)["verdict"] == "runs"
+    parsed = doctor(tmp_path / "system")
+    assert parsed["verdict"] == ("fails" if is_shadowed else "runs")
+    if is_shadowed:
+        finding = parsed["findings"][0]
+        assert (
+            finding["cause"] == "toolkit-library" and "__nvJitLinkCreate_12_1" in finding["needs"]
+        )
+        assert str(own.parent) in finding["fixes"][0]["command"]
+        assert doctor(f"{own.parent}:{tmp_path}/system")["verdict"] == "runs"

@@ -1,0 +1,117 @@
+"""Alternatives and optional modules raise no alarm, and hide none."""
+
+import pytest
+from harness import FIXTURES, blamed, check, distribution, lay_out, outcome, torch, venv
+
+WIDE = FIXTURES / "12.4-50_60_70_80_90_p90.so"
+AMPERE = FIXTURES / "12.4-80_p80-packed.so"
+CUDA_13 = FIXTURES / "13.2-80_p80.so"
+HOPPER = FIXTURES / "12.4-90a.cubin"
+
+
+def bitsandbytes(version):
+    files = {"118": WIDE, "124": AMPERE, "130": CUDA_13}
+    files = {f"bitsandbytes/libbitsandbytes_cuda{n}.so": path for n, path in files.items()}
+    return distribution("bitsandbytes", version, files)
+
+
+def used(parsed):
+    return [file["path"].rsplit("/", 2)[1:] for file in parsed["files"] if file["verdict"]]
+
+
+@pytest.mark.parametrize(
+    ("version", "cuda", "env", "expected"),
+    [
+        ("0.45.0", "11.8", {}, ("runs", None, None)),
+        ("0.45.0", "12.4", {}, ("fails", 209, "gpu-older-than-build")),
+        ("0.45.0", "12.4", {"BNB_CUDA_VERSION": 118}, ("runs", None, None)),
+        ("0.45.0", "12.6", {}, ("fails", None, "toolkit-library")),
+        ("0.50.0", "12.6", {}, ("fails", 209, "gpu-older-than-build")),
+        ("0.50.0", "11.7", {}, ("runs", None, None)),
+    ],
+)
+def test_bitsandbytes_follows_torch(version, cuda, env, expected, tmp_path):
+    prefix = venv(tmp_path, torch(cuda=cuda), bitsandbytes(version))
+    assert outcome(check(prefix, "6.1", "535", env=env)) == expected
+
+
+def test_bitsandbytes_alone_passes_if_any_library_does(tmp_path):
+    parsed = check(lay_out(tmp_path, bitsandbytes("0.45.0")), "6.1", "535")
+    assert parsed["verdict"] == "runs" and "depends on torch" in parsed["not_checked"][0]
+    assert blamed(check(tmp_path, "3.5")) == ["bitsandbytes"]
+
+
+def test_ollama_keeps_the_newest_backend_that_works(tmp_path):
+    backends = {
+        "cuda_v12": WIDE,
+        "cuda_v13": CUDA_13,
+        "cuda_jetpack6": FIXTURES / "12.4-53_62_70_87.so",
+    }
+    lay_out(
+        tmp_path, {f"lib/ollama/{name}/libggml-cuda.so": path for name, path in backends.items()}
+    )
+    cases = [
+        ("6.1", "535", "cuda_v12"),
+        ("8.6", "580", "cuda_v13"),
+        ("8.7", "12.6", "cuda_jetpack6"),
+    ]
+    for gpu, driver, backend in cases:
+        parsed = check(tmp_path, gpu, driver)
+        assert (parsed["verdict"], used(parsed)) == ("runs", [[backend, "libggml-cuda.so"]])
+    assert check(tmp_path, "3.5")["verdict"] == "fails"
+    assert (
+        check(tmp_path, "8.6", "535", env={"OLLAMA_LLM_LIBRARY": "cuda_v13"})["verdict"] == "fails"
+    )
+
+
+def test_sgl_kernel_goes_by_the_gpu(tmp_path):
+    lay_out(
+        tmp_path,
+        {"sgl_kernel/sm90/common_ops.so": HOPPER, "sgl_kernel/sm100/common_ops.so": AMPERE},
+    )
+    assert used(check(tmp_path, "8.6")) == [["sm100", "common_ops.so"]]
+    assert used(check(tmp_path, "9.0")) == [["sm90", "common_ops.so"]]
+    assert check(tmp_path, "7.5")["verdict"] == "fails"
+
+
+def test_tensorrt_opens_one_resource(tmp_path):
+    files = {"sm80": AMPERE, "sm90": HOPPER, "win_sm100": FIXTURES / "12.9-100f.fatbin"}
+    lay_out(tmp_path, {f"libnvinfer_builder_resource_{n}.so.10": path for n, path in files.items()})
+    assert [check(tmp_path, gpu)["verdict"] for gpu in ("8.6", "9.0", "7.5")] == [
+        "runs",
+        "runs",
+        "fails",
+    ]
+
+
+@pytest.mark.parametrize(
+    "module",
+    [
+        "vllm/vllm_flash_attn/_vllm_fa3_C.abi3.so",
+        "xformers/flash_attn_3/_C.so",
+        "nvidia/cusparselt/lib/libcusparseLt.so.0",
+        "nvidia/nvshmem/lib/libnvshmem_host.so.3",
+        "pkg/attention_sm90.so",
+        "pkg/only_specific_targets.so",
+    ],
+)
+def test_an_optional_module_is_a_note(module, tmp_path):
+    lay_out(tmp_path, distribution("pkg", "1", {"pkg/_C.so": WIDE, module: HOPPER}))
+    parsed = check(tmp_path, "7.5", "535", "--strict")
+    (note,) = parsed["findings"]
+    assert (parsed["verdict"], note["verdict"], note["package"]["name"]) == ("runs", "runs", "pkg")
+    assert check(tmp_path / module, "7.5")["verdict"] == "fails"
+    (tmp_path / "pkg/_C.so").unlink()
+    assert check(tmp_path, "7.5")["verdict"] == "fails"
+
+
+def test_a_module_counts_on_the_gpus_that_use_it(tmp_path):
+    files = {"vllm/_C.so": FIXTURES / "12.4-p52.so", "vllm/_vllm_fa2_C.so": CUDA_13}
+    lay_out(tmp_path, distribution("vllm", "1", files))
+    assert check(tmp_path, "7.5", "580")["verdict"] == "jit"
+    assert outcome(check(tmp_path, "12.1", "580"))[:2] == ("fails", 222)
+
+
+def test_one_good_library_does_not_hide_a_bad_one(tmp_path):
+    lay_out(tmp_path, distribution("pkg", "1", {"pkg/a.so": WIDE, "pkg/b.so": AMPERE}))
+    assert blamed(check(tmp_path, "7.5")) == ["pkg"]
