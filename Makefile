@@ -5,7 +5,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PYTHON = CUWHY_BUILD=$(abspath $(BUILD)) $$(scripts/deps.sh python)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all deps demo test corpus bench fixtures clean
+.PHONY: all deps demo test corpus proof bench fixtures clean
 
 all:
 	@scripts/deps.sh check build
@@ -31,6 +31,12 @@ corpus:
 	@scripts/deps.sh check test
 	@$(MAKE) all CMAKE_FLAGS="-DCUWHY_TESTS=ON $(CMAKE_FLAGS)"
 	$(PYTHON) -m pytest tests/corpus
+
+proof:
+	@scripts/deps.sh check test
+	@$(MAKE) all CMAKE_FLAGS="-DCUWHY_TESTS=ON $(CMAKE_FLAGS)"
+	CUWHY_EVERY_TOOLKIT=1 $(BUILD)/tests/test_advice
+	$(PYTHON) -m pytest -s tests/proof
 
 bench: all
 	CUWHY_BUILD=$(abspath $(BUILD)) python3 -m tools.bench

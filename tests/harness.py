@@ -102,6 +102,20 @@ def venv(root, *distributions, config=""):
     return root
 
 
+def nvcc(root, version):
+    """A stand-in that answers as that release does. Returns its folder, for PATH."""
+    targets = {"11": "35 37 50 52 60 61 70 75 80 86", "12": "50 52 60 61 70 75 80 86 89 90"}
+    listed = targets.get(version[:2], "75 80 86 89 90 100 120")
+    script = f"""#!/bin/sh
+case $1 in
+--version) echo 'Cuda compilation tools, release {version}, V{version}.1' ;;
+--list-gpu-code) printf 'sm_%s\\n' {listed} ;;
+esac
+"""
+    (lay_out(root, {"bin/nvcc": script}) / "bin/nvcc").chmod(0o755)
+    return root / "bin"
+
+
 def blamed(parsed):
     """The packages of the findings that fail, in their order."""
     failures = [finding for finding in parsed["findings"] if finding["verdict"] == "fails"]

@@ -98,3 +98,10 @@ def wheel(name: str, version: str, windows: bool = False) -> Path:
         pip = [sys.executable, "-m", "pip", "download", "--quiet", f"--dest={folder}"]
         subprocess.run([*pip, *options, f"{name}=={version}"], check=True)
     return next(folder.glob(pattern))
+
+
+def full_toolkit(version: str) -> Path:
+    """A compiler with the headers and libraries that llama.cpp and torch extensions need."""
+    specs = ["cuda-nvcc-impl", "cuda-cudart-dev", "cuda-cccl", f"cuda-version={version}"]
+    specs += ["libcublas-dev", "libcusparse-dev", "libcusolver-dev"]
+    return _conda_env(CACHE / "toolkits" / f"{version}-full", *specs)

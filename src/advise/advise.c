@@ -1,131 +1,90 @@
 #include "advise/advise.h"
 
+#include "advise/compilers.h"
 #include "advise/driver_fixes.h"
+#include "advise/project.h"
+#include "advise/rebuild.h"
 #include "advise/setup_fixes.h"
-#include "advise/toolkit_range.h"
+#include "advise/torch_fixes.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
-#include "catalog/libraries.h"
 
-/* A build that would serve the finding's GPU and, where one can, all others asked about. */
-typedef struct {
-    VEC(int) targets; /* to add */
-    ToolkitRange toolkits;
-    bool leaves_others_out;
-} Rebuild;
-
-static int compare_targets(const void *a, const void *b)
+static bool is_torch(const Finding *finding)
 {
-    return ORDER(*(const int *)a, *(const int *)b);
+    return finding->package && package_is_torch(finding->package);
 }
 
-static void add_target(Arena *arena, Rebuild *rebuild, int cc)
+/* A new torch brings its own NVIDIA libraries, and decides what its extensions are built with. */
+static bool waits_for_torch(const Report *report, const Finding *finding)
 {
-    EACH (const int, target, rebuild->targets)
-        if (*target == cc)
-            return;
-    PUSH(arena, rebuild->targets, cc);
-    SORT(rebuild->targets, compare_targets);
+    if (is_torch(finding) ||
+        (!finding->is_secondary && !links_to_torch(&report->files.items[finding->file])))
+        return false;
+    const Package *torch = find_torch(report->installed, finding->package);
+    EACH (const Finding, other, report->findings)
+        if (torch && other->package == torch && other->verdict == VERDICT_FAILS)
+            return true;
+    return false;
 }
 
-static Rebuild plan_rebuild(Arena *arena, const Report *report, const FileReport *file,
-                            const Finding *finding)
+static void advise_other_release(Arena *arena, const Report *report, Finding *finding)
 {
-    Rebuild all = {0};
-    add_target(arena, &all, finding->gpu.cc);
-    EACH (const FileResult, result, file->results) {
-        const Platform *platform = &report->platforms.items[result->platform];
-        range_add_gpu(&all.toolkits, platform->gpu.cc);
-        range_add_driver(&all.toolkits, platform->driver);
-        if (result->verdict > VERDICT_JIT)
-            add_target(arena, &all, platform->gpu.cc);
-    }
-    if (!range_is_empty(all.toolkits))
-        return all;
-    Rebuild one = {.leaves_others_out = true};
-    add_target(arena, &one, finding->gpu.cc);
-    range_add_gpu(&one.toolkits, finding->gpu.cc);
-    range_add_driver(&one.toolkits, finding->driver);
-    return one;
+    ToolkitRange range = demand_range(&(Demand){.platforms = report->platforms});
+    if (range_is_empty(range))
+        range = demand_range(
+            &(Demand){.platforms = {&report->platforms.items[finding->platform], 1, 1}});
+    if (!range_is_empty(range))
+        PUSH(arena, finding->fixes,
+             (Fix){
+                 .summary = arena_printf(
+                     arena,
+                     "use a release of this NVIDIA library that supports this GPU, built for %s%s.",
+                     range_text(arena, range),
+                     catalog_architecture(finding->gpu.cc).is_tegra ? ", from JetPack" : "")});
 }
 
-static Fix rebuild_fix(Arena *arena, const Rebuild *rebuild, const Finding *finding)
+static void advise_other_build(Arena *arena, const Report *report, Finding *finding)
 {
-    Strings names = {0};
-    Text flags = {.arena = arena};
-    EACH (const int, cc, rebuild->targets) {
-        PUSH(arena, names, arena_printf(arena, "sm_%d", *cc));
-        text_add_item(&flags, " ",
-                      arena_printf(arena, "-gencode arch=compute_%d,code=sm_%d", *cc, *cc));
-    }
-    bool needs_older_toolkit = finding->error == ERROR_INSUFFICIENT_DRIVER ||
-                               !range_contains(rebuild->toolkits, finding->toolkit);
-    const char *targets = strings_list(arena, names, names.count);
-    const char *toolkits = range_text(arena, rebuild->toolkits);
-    Fix fix = {.command = arena_printf(arena, "export NVCC_APPEND_FLAGS=%s",
-                                       str_shell_word(arena, text_string(&flags)))};
-    if (needs_older_toolkit && version_known(finding->toolkit))
-        fix.summary = arena_printf(arena, "rebuild it for %s with %s, not %s:", targets, toolkits,
-                                   version_text(arena, finding->toolkit));
-    else
-        fix.summary = arena_printf(arena, "rebuild it with %s added (%s can):", targets, toolkits);
-    PUSH(arena, fix.details,
-         "Then build it from source, in a clean folder and with no cached or prebuilt wheel. nvcc "
-         "reads this itself, so it also works where a project ignores TORCH_CUDA_ARCH_LIST.");
-    if (finding->error == ERROR_INVALID_IMAGE)
-        PUSH(arena, fix.details, "Leave out nvcc's --compress-mode, or set it to speed.");
-    return fix;
+    if (waits_for_torch(report, finding))
+        PUSH(arena, finding->fixes,
+             (Fix){.summary = "mend torch first, and then run cuwhy again."});
+    else if (finding->is_secondary && !is_torch(finding))
+        advise_other_release(arena, report, finding);
+    else if (!is_torch(finding) || !advise_torch(arena, report, finding))
+        advise_rebuild(arena, report, finding);
 }
 
-static void advise_rebuild(Arena *arena, const Report *report, const FileReport *file,
-                           Finding *finding)
+static void warn_of_wrong_advice(Arena *arena, Finding *finding)
 {
-    Rebuild rebuild = plan_rebuild(arena, report, file, finding);
-    if (range_is_empty(rebuild.toolkits))
+    if (finding->cause == CAUSE_PTX_NEWER_THAN_DRIVER)
+        PUSH(arena, finding->will_not_help,
+             "A newer CUDA toolkit will not help: it is the driver that is behind.");
+    if (finding->lowest_driver)
         return;
-    Fix fix = rebuild_fix(arena, &rebuild, finding);
-    if (catalog_library(file->name).is_nvidias)
-        fix = (Fix){.summary = arena_printf(
-                        arena,
-                        "use a release of this NVIDIA library for %s that supports this GPU%s.",
-                        range_text(arena, rebuild.toolkits),
-                        catalog_architecture(finding->gpu.cc).is_tegra ? ", from JetPack" : "")};
-    if (rebuild.leaves_others_out)
-        PUSH(arena, fix.details, "No one toolkit serves all these GPUs and drivers: build twice.");
-    PUSH(arena, finding->fixes, fix);
+    PUSH(
+        arena, finding->will_not_help,
+        finding->error == ERROR_NO_KERNEL_IMAGE || finding->error == ERROR_INVALID_PTX
+            ? "A newer driver will not help."
+            : "A newer driver alone will not help: none that supports this GPU can run this file.");
 }
 
-static void advise_file(Arena *arena, const Report *report, const FileReport *file,
-                        Finding *finding)
+/* Fixes that need no root come first. */
+static void advise_code(Arena *arena, const Report *report, Finding *finding)
 {
-    switch (finding->cause) {
-    case CAUSE_JIT_DISABLED:
+    if (finding->cause == CAUSE_JIT_DISABLED) {
         PUSH(arena, finding->fixes,
              (Fix){.summary = "let the driver choose for itself:",
                    .command = "unset CUDA_FORCE_PTX_JIT CUDA_FORCE_JIT CUDA_DISABLE_PTX_JIT "
                               "CUDA_DISABLE_JIT"});
-        break;
-    case CAUSE_DRIVER_LACKS_GPU:
-        advise_driver_for_gpu(arena, finding);
-        break;
-    case CAUSE_DRIVER_TOO_OLD:
-        advise_newer_driver(arena, finding);
-        advise_rebuild(arena, report, file, finding);
-        break;
-    case CAUSE_KERNEL_COMPILED_OUT:
-        advise_rebuild(arena, report, file, finding);
         return;
-    default:
-        advise_rebuild(arena, report, file, finding);
-        if (finding->verdict != VERDICT_PARTIAL)
-            advise_newer_driver(arena, finding);
     }
-    if (finding->verdict == VERDICT_FAILS && !finding->lowest_driver &&
-        finding->cause != CAUSE_JIT_DISABLED && finding->cause != CAUSE_DRIVER_LACKS_GPU)
-        PUSH(arena, finding->will_not_help,
-             finding->cause == CAUSE_DRIVER_TOO_OLD
-                 ? "A newer driver alone will not help: the file does not suit this GPU either."
-                 : "A newer driver will not help.");
+    if (finding->cause != CAUSE_DRIVER_LACKS_GPU)
+        advise_other_build(arena, report, finding);
+    if (verdict_passes(finding->verdict))
+        return;
+    advise_other_driver(arena, report, finding);
+    if (finding->verdict == VERDICT_FAILS && finding->cause != CAUSE_DRIVER_LACKS_GPU)
+        warn_of_wrong_advice(arena, finding);
 }
 
 void advise(Arena *arena, Report *report)
@@ -134,9 +93,11 @@ void advise(Arena *arena, Report *report)
         if (finding->cause == CAUSE_DRIVER_LIBRARY)
             advise_driver_library(arena, &report->machines.items[finding->machines.items[0]],
                                   finding);
-        else if (finding->topic >= ABOUT_MISSING_LIBRARY)
-            advise_setup(arena, report, finding);
         else if (finding->topic == ABOUT_CODE && !finding->is_note)
-            advise_file(arena, report, &report->files.items[finding->file], finding);
+            advise_code(arena, report, finding);
+        else if (finding->topic >= ABOUT_MISSING_LIBRARY &&
+                 !(finding->topic == ABOUT_PACKAGE && is_torch(finding) &&
+                   advise_torch(arena, report, finding)))
+            advise_setup(arena, report, finding);
     }
 }

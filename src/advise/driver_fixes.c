@@ -10,7 +10,8 @@ static void add(Arena *arena, Finding *finding, const char *summary, const char 
     PUSH(arena, finding->fixes, (Fix){.summary = summary, .command = command});
 }
 
-const char *without_library_folder(Arena *arena, const Machine *machine, const char *library)
+/* The command that takes a library's folder out of LD_LIBRARY_PATH, or NULL if it is not in it. */
+static const char *without_library_folder(Arena *arena, const Machine *machine, const char *library)
 {
     if (!machine->library_path || !library)
         return NULL;
@@ -94,45 +95,82 @@ void advise_driver_library(Arena *arena, const Machine *machine, Finding *findin
     }
 }
 
-static const char *driver_span(Arena *arena, const char *lowest, Architecture gpu)
+static bool shares_a_machine(Indices a, Indices b)
 {
-    if (!gpu.last_driver)
-        return arena_printf(arena, "%s or newer", lowest);
-    if (str_number(lowest) == gpu.last_driver)
-        return arena_printf(arena, "%s, the last branch for this GPU", lowest);
-    return arena_printf(arena, "%s or newer, but not past %d, the last branch for this GPU", lowest,
-                        gpu.last_driver);
+    EACH (const size_t, machine, a)
+        EACH (const size_t, other, b)
+            if (*machine == *other)
+                return true;
+    return false;
 }
 
-void advise_newer_driver(Arena *arena, Finding *finding)
+/* One driver serves all GPUs of a machine, so each of them bounds it. */
+typedef struct {
+    const char *lowest;
+    int last; /* 0 for no limit */
+    const Gpu *oldest_gpu;
+    bool leaves_a_gpu_failing;
+} DriverSpan;
+
+static DriverSpan span_for(Arena *arena, const Report *report, const Finding *finding)
 {
-    if (!finding->lowest_driver)
+    DriverSpan span = {.lowest = finding->lowest_driver};
+    const FileReport *file = &report->files.items[finding->file];
+    EACH (const FileResult, result, file->results) {
+        const Platform *platform = &report->platforms.items[result->platform];
+        if (!shares_a_machine(platform->machines, finding->machines))
+            continue;
+        Architecture gpu = catalog_architecture(platform->gpu.cc);
+        span.lowest = later_release(span.lowest, result->lowest_driver);
+        if (gpu.first_driver)
+            span.lowest = later_release(span.lowest, arena_printf(arena, "%d", gpu.first_driver));
+        span.leaves_a_gpu_failing |= result->verdict && !result->lowest_driver;
+        if (gpu.last_driver && (!span.last || gpu.last_driver < span.last)) {
+            span.last = gpu.last_driver;
+            span.oldest_gpu = &platform->gpu;
+        }
+    }
+    return span;
+}
+
+static const char *driver_summary(Arena *arena, DriverSpan span, const Finding *finding)
+{
+    const char *cuda = version_text(arena, catalog_driver(span.lowest).cuda);
+    if (catalog_architecture(finding->gpu.cc).is_tegra)
+        return arena_printf(arena, "update to a JetPack with CUDA %s or newer.", cuda);
+    if (!span.last)
+        return arena_printf(
+            arena, "update the driver to %s or newer (nvidia-smi then shows CUDA %s or more).",
+            span.lowest, cuda);
+    return arena_printf(arena,
+                        "install driver %s or newer, but none past branch %d, the last for %s.",
+                        span.lowest, span.last, gpu_text(arena, *span.oldest_gpu));
+}
+
+void advise_other_driver(Arena *arena, const Report *report, Finding *finding)
+{
+    bool is_needed_anyway = finding->cause == CAUSE_DRIVER_LACKS_GPU;
+    DriverSpan span = span_for(arena, report, finding);
+    if (!span.lowest && span.last)
+        span.lowest = arena_printf(arena, "%d", span.last);
+    if (!span.lowest || (!is_needed_anyway && !finding->lowest_driver))
         return;
-    Architecture gpu = catalog_architecture(finding->gpu.cc);
-    const char *cuda = version_text(arena, catalog_driver(finding->lowest_driver).cuda);
-    add(arena, finding,
-        gpu.is_tegra
-            ? arena_printf(arena, "update to a JetPack with CUDA %s or newer.", cuda)
-            : arena_printf(arena, "update the driver to %s (nvidia-smi then shows CUDA %s).",
-                           driver_span(arena, finding->lowest_driver, gpu), cuda),
-        NULL);
-}
-
-void advise_driver_for_gpu(Arena *arena, Finding *finding)
-{
-    Architecture gpu = catalog_architecture(finding->gpu.cc);
-    if (gpu.last_driver &&
-        version_compare(finding->driver.cuda, catalog_branch_cuda(gpu.last_driver)) > 0)
-        add(arena, finding,
-            arena_printf(arena, "install a driver of branch %d, the last that supports this GPU.",
-                         gpu.last_driver),
-            NULL);
-    else if (finding->lowest_driver)
-        advise_newer_driver(arena, finding);
-    else
-        add(arena, finding,
-            arena_printf(arena, "update the driver to %d or newer.", gpu.first_driver), NULL);
-    if (!finding->lowest_driver)
-        PUSH(arena, finding->notes,
-             "This file will not run with that driver either: check it again afterwards.");
+    if (span.last && str_number(span.lowest) > span.last && is_needed_anyway)
+        span.lowest = arena_printf(arena, "%d", catalog_architecture(finding->gpu.cc).first_driver);
+    if (span.last && str_number(span.lowest) > span.last) {
+        PUSH(arena, finding->will_not_help,
+             arena_printf(arena, "No one driver will do: this needs %s, and %s has none past %d.",
+                          span.lowest, gpu_text(arena, *span.oldest_gpu), span.last));
+        return;
+    }
+    if (span.leaves_a_gpu_failing && !is_needed_anyway) {
+        PUSH(arena, finding->will_not_help,
+             "A newer driver would mend this GPU, but not the other one of this machine.");
+        return;
+    }
+    Fix fix = {.summary = driver_summary(arena, span, finding), .driver = span.lowest};
+    if (span.leaves_a_gpu_failing)
+        PUSH(arena, fix.details,
+             "That alone is not enough for this file: check it again afterwards.");
+    PUSH(arena, finding->fixes, fix);
 }

@@ -10,11 +10,17 @@ static void cap(ToolkitRange *range, Version highest)
         range->highest = highest;
 }
 
+void range_narrow(ToolkitRange *range, ToolkitRange other)
+{
+    if (version_compare(other.lowest, range->lowest) > 0)
+        range->lowest = other.lowest;
+    cap(range, other.highest);
+}
+
 void range_add_gpu(ToolkitRange *range, int cc)
 {
     Architecture architecture = catalog_architecture(cc);
-    range->lowest = version_max(range->lowest, architecture.first_toolkit);
-    cap(range, architecture.last_toolkit);
+    range_narrow(range, (ToolkitRange){architecture.first_toolkit, architecture.last_toolkit});
 }
 
 void range_add_driver(ToolkitRange *range, Driver driver)

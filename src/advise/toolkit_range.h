@@ -9,6 +9,8 @@ typedef struct {
     Version highest;
 } ToolkitRange;
 
+/* Narrows the range to what it shares with another. */
+void range_narrow(ToolkitRange *range, ToolkitRange other);
 /* Narrows the range to the toolkits that know this GPU. */
 void range_add_gpu(ToolkitRange *range, int cc);
 /* Narrows the range to the toolkits whose runtime starts on this driver. */

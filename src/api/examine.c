@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "formats/elf.h"
 #include "os/demangle.h"
 #include "scan/payloads.h"
 
@@ -69,6 +70,9 @@ static FileReport summarise(const Scan *scan, const char *path, Arena *arena)
         .has_kernels = has_kernels,
         .is_specific = is_specific,
         .needed = needed,
+        .platform = build->is_for_windows                      ? "windows"
+                    : scan->linkage.machine == ELF_MACHINE_ARM ? "linux-aarch64"
+                                                               : "linux-x86_64",
         .toolkit = build->toolkit,
         .holds = has_kernels ? inventory_text(arena, &with_kernels) : NULL,
         .code = inventory_of(arena, build, PLACE_LOADED),

@@ -52,7 +52,7 @@ static Tool compiler_for(const Report *report, const Package *package, const Com
 {
     const char *chosen = rule->variable ? system_setting(rule->variable) : NULL;
     if (chosen && file_exists(chosen))
-        return (Tool){rule->tool, chosen, tool_version(chosen), rule->variable, true};
+        return (Tool){.kind = rule->tool, .path = chosen, .version = tool_version(chosen)};
     /* A name such as cupy-cuda12x says which major it loads. */
     const char *cuda = str_after(package->name, "cupy-cuda");
     Tool found = {0};

@@ -1,9 +1,11 @@
 #include "api/jobs.h"
 
 #include "advise/advise.h"
+#include "advise/flags.h"
 #include "api/conclude.h"
 #include "api/gather.h"
 #include "api/installed.h"
+#include "api/origins.h"
 #include "judge/health.h"
 #include "machine/tools.h"
 #include "os/system.h"
@@ -31,6 +33,7 @@ static bool end(Arena *arena, Report *report, Error *error)
     conclude(arena, report);
     if (!enough_memory(arena, error))
         return false;
+    find_origins(arena, report);
     advise(arena, report);
     return enough_memory(arena, error);
 }
@@ -38,6 +41,8 @@ static bool end(Arena *arena, Report *report, Error *error)
 static void add_tools(Arena *arena, Report *report, Packages packages)
 {
     report->tools = find_tools(arena, packages);
+    report->has_tools = true;
+    report->home = arena_copy(arena, system_setting("HOME"));
     if (report->is_local)
         report->machines.items[0].tools = report->tools;
 }
@@ -52,7 +57,8 @@ bool job_check(Arena *arena, const FileRequest *files, const MachineRequest *mac
     EACH (const String, path, files->paths)
         walk_path(&gathering.walk, *path);
     gather_end(&gathering, files, true);
-    if (files->finds_tools)
+    if (files->tools == TOOLS_ALWAYS ||
+        (files->tools == TOOLS_FOR_FIXES && report->findings.count > 0))
         add_tools(arena, report, (Packages){0});
     return end(arena, report, error);
 }
@@ -106,5 +112,17 @@ bool job_machine(Arena *arena, const MachineRequest *machine, Report *report, Er
     if (!enough_memory(arena, error))
         return false;
     advise(arena, report);
+    return enough_memory(arena, error);
+}
+
+bool job_flags(Arena *arena, const MachineRequest *machine, Report *report, Error *error)
+{
+    if (!begin(arena, machine, report, error))
+        return false;
+    add_tools(arena, report, (Packages){0});
+    for (size_t i = 0; i < report->machines.count; i++)
+        judge_machine(arena, &report->machines.items[i], i, &report->findings);
+    for (BuildSystem system = SYSTEM_NVCC; system < SYSTEM_COUNT; system++)
+        report->flags[system] = advise_flags(arena, report, system);
     return enough_memory(arena, error);
 }

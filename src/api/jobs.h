@@ -7,13 +7,20 @@
 /* Called now and then while files are being read, on the caller's thread. */
 typedef void ProgressHandler(void *context, uint64_t bytes_done, uint64_t bytes_in_all);
 
+/* Looking for the local compilers runs nvcc, to ask what it can build. */
+typedef enum {
+    TOOLS_NEVER,
+    TOOLS_FOR_FIXES,
+    TOOLS_ALWAYS,
+} ToolSearch;
+
 typedef struct {
     Strings paths;
     const char *environment; /* for `doctor`; NULL for the active one */
     bool deep;
     bool lists_kernels;
-    bool finds_tools; /* look for the local compilers, which may run a wrapper script of nvcc */
-    size_t threads;   /* 0 or 1: all on the caller's thread, unless there is a handler */
+    ToolSearch tools;
+    size_t threads; /* 0 or 1: all on the caller's thread, unless there is a handler */
     ProgressHandler *progress;
     void *progress_context;
 } FileRequest;
@@ -29,3 +36,5 @@ MUST_CHECK bool job_doctor(Arena *arena, const FileRequest *files, const Machine
 MUST_CHECK bool job_list(Arena *arena, const FileRequest *files, Report *report, Error *error);
 MUST_CHECK bool job_machine(Arena *arena, const MachineRequest *machine, Report *report,
                             Error *error);
+MUST_CHECK bool job_flags(Arena *arena, const MachineRequest *machine, Report *report,
+                          Error *error);

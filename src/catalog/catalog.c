@@ -21,6 +21,7 @@ Architecture catalog_architecture(int arch)
             .is_tegra = str_equal(row->tegra, "yes"),
             .may_be_tegra = str_equal(row->tegra, "-"),
             .generation = str_equal(row->generation, "-") ? NULL : row->generation,
+            .kokkos = str_equal(row->kokkos, "-") ? NULL : row->kokkos,
             .era = str_number(row->era),
             .family = str_number(row->family),
             .current_name = is_digit(*row->renamed_to) ? str_number(row->renamed_to) : arch,
@@ -152,6 +153,11 @@ Version catalog_ptx_limit(Version cuda, bool *is_at_least)
             limit = version_parse(row->ptx);
     *is_at_least = !version_known(limit) || catalog_cuda_branch(cuda) == 0;
     return limit;
+}
+
+Version catalog_toolkit_at(size_t index)
+{
+    return index < TOOLKITS.count ? version_parse(TOOLKITS.items[index].toolkit) : (Version){0};
 }
 
 Version catalog_toolkit_of_ptx(Version isa)

@@ -12,6 +12,7 @@ typedef struct {
     bool is_tegra;
     bool may_be_tegra;      /* compilers know it, but no product is announced */
     const char *generation; /* or NULL */
+    const char *kokkos;     /* its name in Kokkos, or NULL */
     int era;                /* counts the instruction set generations */
     int family;             /* for `f` targets, or 0 */
     int current_name;       /* 110 for 101; otherwise the architecture itself */
@@ -45,6 +46,9 @@ int catalog_cuda_branch(Version cuda);
 
 /* The newest PTX that a driver of this CUDA level reads. `is_at_least`: it may read newer. */
 Version catalog_ptx_limit(Version cuda, bool *is_at_least);
+
+/* The released toolkits in order, for an index from 0; unknown past the last. */
+Version catalog_toolkit_at(size_t index);
 
 /* The first toolkit that writes this PTX version, or unknown. */
 Version catalog_toolkit_of_ptx(Version isa);

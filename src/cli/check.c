@@ -6,7 +6,7 @@ static int run(Arena *arena, const Options *options)
 {
     Progress progress;
     FileRequest files = progress_begin(&progress, options->files);
-    files.finds_tools = options->format == OUTPUT_MARKDOWN;
+    files.tools = options->format == OUTPUT_MARKDOWN ? TOOLS_ALWAYS : TOOLS_FOR_FIXES;
     Report report;
     Error error;
     bool ok = job_check(arena, &files, &options->machine, &report, &error);

@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-static void complain(Arena *arena, const char *message)
+void complain(Arena *arena, const char *message)
 {
     fprintf(stderr, "cuwhy: %s\n", utf8_printable(arena, message));
 }

@@ -21,6 +21,7 @@ typedef struct {
 extern const Command DOCTOR_COMMAND;
 extern const Command CHECK_COMMAND;
 extern const Command LIST_COMMAND;
+extern const Command FLAGS_COMMAND;
 extern const Command MACHINE_COMMAND;
 
 #define HELP_MACHINE_OPTIONS                                                                       \
@@ -36,6 +37,9 @@ extern const Command MACHINE_COMMAND;
 #define HELP_OUTPUT_OPTIONS                                                                        \
     "  --format FORMAT  text, json (--json for short), or markdown for a bug report\n"             \
     "  --color[=WHEN]   always, never or auto; NO_COLOR is honoured\n"
+
+/* Prints one line to standard error. */
+void complain(Arena *arena, const char *message);
 
 /* Prints a result and returns `status`, unless the result is NULL or cannot be written. */
 int print_result(const char *text, int status);

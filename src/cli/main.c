@@ -3,7 +3,7 @@
 #include "os/file.h"
 
 static const Command *const COMMANDS[] = {&DOCTOR_COMMAND, &CHECK_COMMAND, &LIST_COMMAND,
-                                          &MACHINE_COMMAND};
+                                          &FLAGS_COMMAND, &MACHINE_COMMAND};
 
 static const char *overview(Arena *arena)
 {

@@ -17,6 +17,7 @@ typedef enum {
     OPTION_KERNELS,
     OPTION_ENVIRONMENT,
     OPTION_JOBS,
+    OPTION_FOR,
     OPTION_FORMAT,
     OPTION_JSON,
     OPTION_COLOR,
@@ -42,6 +43,7 @@ static const Option OPTIONS[] = {
     {"-j", OPTION_JOBS, READS_FILES, "4"},
     {"--env", OPTION_ENVIRONMENT, TAKES_ENVIRONMENT, ".venv"},
     {"--kernels", OPTION_KERNELS, TAKES_KERNELS, NULL},
+    {"--for", OPTION_FOR, TAKES_SYSTEM, "cmake"},
     {"--format", OPTION_FORMAT, 0, "json"},
     {"--json", OPTION_JSON, 0, NULL},
     {"--color", OPTION_COLOR, 0, NULL},
@@ -105,6 +107,14 @@ static bool set_jobs(Options *options, const char *value, Error *error)
            FAIL(error, "--jobs takes a number from 1 up, not \"%s\"", value);
 }
 
+static bool set_system(Options *options, const char *value, Error *error)
+{
+    for (options->system = SYSTEM_NVCC; options->system < SYSTEM_COUNT; options->system++)
+        if (str_equal(value, build_system_name(options->system)))
+            return true;
+    return FAIL(error, "--for takes nvcc, cmake or torch, not \"%s\"", value);
+}
+
 static bool apply(Arena *arena, OptionId id, const char *value, Options *options, Error *error)
 {
     if (id == OPTION_GPU)
@@ -117,6 +127,8 @@ static bool apply(Arena *arena, OptionId id, const char *value, Options *options
         options->machine.driver = value;
     if (id == OPTION_ENVIRONMENT)
         options->files.environment = value;
+    if (id == OPTION_FOR)
+        return set_system(options, value, error);
     if (id == OPTION_JOBS)
         return set_jobs(options, value, error);
     options->is_strict |= id == OPTION_STRICT;
@@ -169,7 +181,8 @@ static bool read_option(Arena *arena, Strings words, size_t *at, unsigned takes,
 
 bool options_parse(Arena *arena, Strings words, unsigned takes, Options *options, Error *error)
 {
-    *options = (Options){.style.has_colour = colour_by_default(),
+    *options = (Options){.system = SYSTEM_COUNT,
+                         .style.has_colour = colour_by_default(),
                          .files.threads = smaller(system_processors(), MOST_THREADS_BY_DEFAULT)};
     bool ok = true;
     bool reads_options = true;

@@ -18,6 +18,7 @@ enum {
     TAKES_KERNELS = 8,
     TAKES_ENVIRONMENT = 16,
     READS_FILES = 32,
+    TAKES_SYSTEM = 64,
 };
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     MachineRequest machine;
     OutputFormat format;
     Style style;
+    BuildSystem system; /* SYSTEM_COUNT for all */
     bool is_strict;
     bool wants_help;
 } Options;

@@ -5,12 +5,10 @@
 #include "base/text.h"
 #include "formats/cubin.h"
 #include "formats/ld_cache.h"
+#include "machine/nvcc.h"
 #include "machine/peek.h"
-#include "os/child.h"
 #include "os/file.h"
 #include "os/system.h"
-
-#define VERSION_TIMEOUT_MILLISECONDS 5000
 
 typedef struct {
     Arena *arena;
@@ -39,17 +37,6 @@ Version tool_version(const char *path)
     return version;
 }
 
-static Version version_of_tool(Arena *arena, const Tool *tool)
-{
-    Version version = tool_version(tool->path);
-    if (version_known(version) || tool->kind != TOOL_NVCC || !tool->wins)
-        return version;
-    /* Debian and conda wrap nvcc in a script. This one is what any build would run. */
-    Child child = child_start_program((const char *[]){tool->path, "--version", NULL});
-    int64_t deadline = system_milliseconds() + VERSION_TIMEOUT_MILLISECONDS;
-    return toolkit_in_banner(bytes_of(child_finish(child, deadline, arena).output));
-}
-
 static void consider(Search *search, ToolKind kind, const char *path, const char *found_by,
                      bool can_win)
 {
@@ -62,7 +49,7 @@ static void consider(Search *search, ToolKind kind, const char *path, const char
     Tool tool = {.kind = kind, .path = path, .found_by = found_by, .wins = can_win};
     EACH (const Tool, other, search->tools)
         tool.wins &= other->kind != kind || !other->wins;
-    tool.version = version_of_tool(search->arena, &tool);
+    tool.version = tool_version(path);
     PUSH(search->arena, search->tools, tool);
 }
 
@@ -141,5 +128,6 @@ Tools find_tools(Arena *arena, Packages packages)
         EACH (const String, folder, folders)
             look_in_toolkit(&search, *folder, "the usual places", false);
     }
+    ask_default_nvccs(arena, search.tools);
     return search.tools;
 }

@@ -59,6 +59,10 @@ typedef struct {
     const char *command; /* ready for a POSIX shell, or NULL */
     Strings details;
     Confidence confidence;
+    /* What it leads to, as far as it changes these: */
+    Archs targets;
+    Version toolkit;
+    const char *driver;
 } Fix;
 
 /* What a finding is about, which decides how it is advised. */
@@ -100,6 +104,7 @@ typedef struct {
     Strings evidence;          /* shown with -v */
     VEC(Fix) fixes;
     Strings will_not_help;
+    Origin origin;
 } Finding;
 
 typedef VEC(Finding) Findings;

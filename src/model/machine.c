@@ -86,3 +86,29 @@ const char *tool_kind_name(ToolKind kind)
     static const char *const names[] = {"nvcc", "ptxas", "nvrtc"};
     return names[kind];
 }
+
+const char *build_system_name(BuildSystem system)
+{
+    static const char *const names[] = {"nvcc", "cmake", "torch"};
+    return names[system];
+}
+
+static int compare_archs(const void *a, const void *b)
+{
+    return ORDER(*(const int *)a, *(const int *)b);
+}
+
+bool archs_contain(Archs archs, int arch)
+{
+    EACH (const int, each, archs)
+        if (*each == arch)
+            return true;
+    return false;
+}
+
+void archs_add(Arena *arena, Archs *archs, int arch)
+{
+    if (!archs_contain(*archs, arch))
+        PUSH(arena, *archs, arch);
+    SORT(*archs, compare_archs);
+}

@@ -50,12 +50,27 @@ typedef enum {
     TOOL_NVRTC,
 } ToolKind;
 
+/* They differ in where they look for nvcc. */
+typedef enum {
+    SYSTEM_NVCC,
+    SYSTEM_CMAKE,
+    SYSTEM_TORCH,
+    SYSTEM_COUNT,
+} BuildSystem;
+
+typedef VEC(int) Archs;
+
 typedef struct {
     ToolKind kind;
     const char *path;
     Version version;
     const char *found_by; /* "PATH", "CUDA_HOME" and so on */
     bool wins;            /* the one of its kind that a plain build or load would take */
+    /* For nvcc: */
+    unsigned systems;    /* one bit for each BuildSystem that takes it by default */
+    const char *root;    /* what CUDA_HOME would be */
+    const char *headers; /* where they are, if not in the root's include folder */
+    Archs targets;       /* by its own word; empty if it was not asked or did not say */
 } Tool;
 
 typedef VEC(Tool) Tools;
@@ -98,3 +113,8 @@ const char *driver_text(Arena *arena, Driver driver);
 const char *libcuda_state_name(LibcudaState state);
 LibcudaState libcuda_state_parse(const char *name);
 const char *tool_kind_name(ToolKind kind);
+const char *build_system_name(BuildSystem system);
+
+/* Keeps the list sorted and free of repeats. */
+void archs_add(Arena *arena, Archs *archs, int arch);
+bool archs_contain(Archs archs, int arch);

@@ -16,6 +16,7 @@ typedef struct {
     Manager manager;
     const char *root;    /* the folder that its list of files is relative to */
     const char *project; /* the source folder of an editable install */
+    const char *url;     /* where pip took it from, if not from an index */
     bool is_in_archive;
     bool is_shadowed; /* Python finds another copy first */
     Version cuda;     /* for torch, the CUDA that it was built with */
@@ -36,6 +37,20 @@ typedef struct {
     Strings programs; /* folders of libraries and programs that are not Python's */
     Strings projects; /* folders of source, from .pth files and PYTHONPATH */
 } Environment;
+
+/* What can be told of how a file was built and installed. NULL where nothing can. */
+typedef struct {
+    const char *project; /* from a text in the binary: a name in data/recipes.tsv */
+    const char *source;  /* the folder of its source */
+    const char *build;   /* the folder of its CMake build */
+    const char *cmake_project;
+    const char *cmake_nvcc;
+    Strings cmake_switches; /* the -D options that turned CUDA on */
+    const char *python;
+    Version python_version;
+    const char *conda_prefix;
+    bool uses_uv;
+} Origin;
 
 /* "mamba-ssm 1.2.0" */
 const char *package_text(Arena *arena, const Package *package);

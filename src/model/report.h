@@ -26,8 +26,9 @@ typedef struct {
     const char *date; /* when it was last changed */
     Strings needed;   /* the libraries that it names */
     bool is_named;
-    bool is_dependency; /* outside what was given, and reached only through `chain` */
-    bool is_specific;   /* all its code is for `a` or `f` targets */
+    bool is_dependency;   /* outside what was given, and reached only through `chain` */
+    const char *platform; /* "linux-x86_64", "linux-aarch64" or "windows" */
+    bool is_specific;     /* all its code is for `a` or `f` targets */
     Format format;
     Verdict verdict;
     bool has_kernels;
@@ -50,8 +51,18 @@ typedef struct {
     const FileReport *main_file; /* the one in use with the most GPU code, or NULL */
 } PackageReport;
 
+/* The targets to give one build system, so that its build serves every platform. */
+typedef struct {
+    Verdict verdict;     /* runs, fails, or unknown for want of a GPU */
+    const char *value;   /* NULL unless it runs */
+    const char *problem; /* otherwise why not, and what to do */
+    const Tool *nvcc;
+    Strings warnings;
+} Flags;
+
 typedef struct {
     Verdict verdict;
+    Flags flags[SYSTEM_COUNT]; /* for `flags` */
     Machines machines;
     Platforms platforms;
     FileReports files;
@@ -62,7 +73,9 @@ typedef struct {
     bool is_doctor;
     bool is_local;  /* the one machine is the one that we run on */
     bool sees_host; /* and nothing about it is described, so its libraries count */
-    Tools tools;    /* the compilers here, whichever machines are meant */
+    bool has_tools; /* they were looked for */
+    const char *home;
+    Tools tools; /* the compilers here, whichever machines are meant */
     Strings not_checked;
     bool lists_kernels;
     size_t files_without_code; /* seen in folders, and left out of `files` */

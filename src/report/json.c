@@ -206,6 +206,9 @@ static json_t *fix_value(Arena *arena, const Fix *fix)
     put_text(arena, object, "command", fix->command);
     put_texts(arena, object, "details", fix->details);
     put_text(arena, object, "confidence", confidence_name(fix->confidence));
+    PUT_LIST(arena, object, "targets", int, arch, fix->targets, json_sprintf("sm_%d", *arch));
+    put_text(arena, object, "toolkit", version_text(arena, fix->toolkit));
+    put_text(arena, object, "driver", fix->driver);
     return object;
 }
 
@@ -293,6 +296,26 @@ const char *json_snapshots(Arena *arena, const Report *report)
         result = finish(&text, object, 0);
     }
     return result;
+}
+
+const char *json_flags(Arena *arena, const Report *report)
+{
+    json_t *object = document(arena);
+    PUT_LIST(arena, object, "machines", Machine, machine, report->machines,
+             fill_machine(arena, json_object(), machine));
+    json_t *systems = json_object();
+    for (BuildSystem system = SYSTEM_NVCC; system < SYSTEM_COUNT; system++) {
+        const Flags *flags = &report->flags[system];
+        json_t *one = json_object();
+        put_text(arena, one, "verdict", verdict_name(flags->verdict));
+        put_text(arena, one, "value", flags->value);
+        put_text(arena, one, "problem", flags->problem);
+        put(arena, one, "nvcc", flags->nvcc ? tool_value(arena, flags->nvcc) : json_null());
+        put_texts(arena, one, "warnings", flags->warnings);
+        put(arena, systems, build_system_name(system), one);
+    }
+    put(arena, object, "flags", systems);
+    return finish(&(Text){.arena = arena}, object, JSON_INDENT(2));
 }
 
 const char *json_error(Arena *arena, const char *message)

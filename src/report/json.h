@@ -8,4 +8,5 @@ const char *json_report(Arena *arena, const Report *report);
 /* One line for each machine. */
 const char *json_snapshots(Arena *arena, const Report *report);
 
+const char *json_flags(Arena *arena, const Report *report);
 const char *json_error(Arena *arena, const char *message);

@@ -6,6 +6,7 @@
 
 const char *text_check(Arena *arena, const Report *report, Style style);
 const char *text_list(Arena *arena, const Report *report, Style style);
+const char *text_flags(Arena *arena, const Report *report, Style style);
 const char *text_machines(Arena *arena, const Report *report, Style style);
 
 /* The parts that several of them share. */

@@ -115,6 +115,12 @@ static void read_json(Arena *arena, const char *text, Package *facts)
     if (url && str_starts(url, "file://") &&
         json_is_true(json_object_get(json_object_get(object, "dir_info"), "editable")))
         facts->project = percent_decoded(arena, str_after(url, "file://"));
+    const json_t *vcs = json_object_get(object, "vcs_info");
+    const char *commit = json_string_value(json_object_get(vcs, "commit_id"));
+    if (url && commit)
+        facts->url = arena_printf(arena, "git+%s@%s", url, commit);
+    else if (url && str_starts(url, "file://") && json_object_get(object, "dir_info"))
+        facts->url = percent_decoded(arena, str_after(url, "file://"));
     facts->name = arena_copy(arena, json_string_value(json_object_get(object, "name")));
     facts->version = arena_copy(arena, json_string_value(json_object_get(object, "version")));
     json_decref(object);

@@ -100,6 +100,8 @@ static void take(Owners *owners, const Manifest *manifest, bool is_packed)
         package->manager = facts->manager;
     if (manifest->kind == MANIFEST_CONDA_INDEX)
         map_put(owners->scratch, &owners->by_folder, package->root, index);
+    if (facts->url && !is_packed)
+        package->url = arena_copy(owners->arena, facts->url);
     if (facts->project && !is_packed) {
         package->project = file_real_path(owners->arena, facts->project);
         if (package->project)

@@ -106,7 +106,8 @@ static void keep_linkage(Scan *scan, const Linkage *linkage)
     Arena *arena = scan->arena;
     scan->linkage = (Linkage){.own_name = arena_copy(arena, linkage->own_name),
                               .rpath = arena_copy(arena, linkage->rpath),
-                              .runpath = arena_copy(arena, linkage->runpath)};
+                              .runpath = arena_copy(arena, linkage->runpath),
+                              .machine = linkage->machine};
     if (linkage->own_name)
         scan->build.name = scan->linkage.own_name;
     EACH (const String, needed, linkage->needed) {

@@ -191,14 +191,13 @@ def test_the_worst_gpu_wins_and_one_fix_serves_all():
         "fails",
         "fails",
     ]
-    command = parsed["findings"][0]["fixes"][0]["command"]
-    assert "sm_52" in command and "sm_61" in command
+    assert parsed["findings"][0]["fixes"][0]["targets"] == ["sm_52", "sm_61", "sm_86"]
 
 
 def test_no_newer_driver_is_offered_where_the_code_would_still_not_fit():
     finding = check("13.2-86.exe", "GTX 1080", "535")["findings"][0]
     assert (finding["error"], finding["lowest_driver"]) == (35, None)
-    assert not any("update the driver" in fix["summary"] for fix in finding["fixes"])
+    assert not any(fix["driver"] for fix in finding["fixes"])
 
 
 def test_partial_names_kernels_and_warns_when_the_first_file_is_unserved():

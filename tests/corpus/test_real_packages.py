@@ -58,7 +58,9 @@ def test_installed_torch(command):
     ids=["cuda12", "cuda13"],
 )
 def test_a_healthy_install_on_the_oldest_driver_of_its_major(prefix, release, cuda, gpus):
-    machine = standin([f"{gpu // 10}.{gpu % 10} GPU" for gpu in gpus], release, cuda)
+    machine = standin(
+        [f"{gpu // 10}.{gpu % 10} GPU" for gpu in gpus], release, cuda, CUWHY_SYSROOT=""
+    )
     for arguments in (["check", prefix()], ["--env", prefix()]):
         parsed = report(*arguments, "--strict", env=machine)
         assert parsed["verdict"] in ("runs", "jit")

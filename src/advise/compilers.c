@@ -1,0 +1,156 @@
+#include "advise/compilers.h"
+
+#include "advise/command.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "catalog/catalog.h"
+#include "model/target.h"
+
+ToolkitRange demand_range(const Demand *demand)
+{
+    ToolkitRange range = demand->allowed;
+    EACH (const Platform, platform, demand->platforms) {
+        range_add_gpu(&range, platform->gpu.cc);
+        range_add_driver(&range, platform->driver);
+        if (demand->writes_ptx)
+            range_narrow(&range, (ToolkitRange){.highest = platform->driver.cuda});
+    }
+    return range;
+}
+
+static bool knows(const Tool *nvcc, int arch)
+{
+    if (nvcc->targets.count > 0)
+        return archs_contain(nvcc->targets, arch);
+    Architecture architecture = catalog_architecture(arch);
+    return architecture.is_known &&
+           range_contains((ToolkitRange){architecture.first_toolkit, architecture.last_toolkit},
+                          nvcc->version);
+}
+
+/* The GPU's own target, else the nearest below it that serves it; or 0. */
+static int target_for(const Tool *nvcc, int cc)
+{
+    Architecture gpu = catalog_architecture(cc);
+    if (knows(nvcc, cc) || gpu.is_tegra || gpu.may_be_tegra)
+        return knows(nvcc, cc) ? cc : 0;
+    for (int arch = cc - 1; arch > 0 && arch_major(arch) == arch_major(cc); arch--) {
+        Architecture kin = catalog_architecture(arch);
+        if (!kin.is_tegra && !kin.may_be_tegra && knows(nvcc, arch))
+            return arch;
+    }
+    return 0;
+}
+
+static bool starts_on(Version toolkit, Driver driver)
+{
+    ToolkitRange range = {0};
+    range_add_driver(&range, driver);
+    const char *floor = catalog_driver_floor(toolkit, false);
+    bool is_below_floor = floor && driver.release && version_compare(driver.cuda, toolkit) < 0 &&
+                          version_compare(version_parse(driver.release), version_parse(floor)) < 0;
+    return range_contains(range, toolkit) && !is_below_floor;
+}
+
+const char *nvcc_obstacle(Arena *arena, const Tool *nvcc, const Demand *demand, Archs *targets)
+{
+    *targets = (Archs){0};
+    if (!version_known(nvcc->version))
+        return "does not tell its version";
+    EACH (const Platform, platform, demand->platforms) {
+        int target = target_for(nvcc, platform->gpu.cc);
+        const char *driver = driver_text(arena, platform->driver);
+        if (!target)
+            return arena_printf(arena, "cannot build for %s", gpu_text(arena, platform->gpu));
+        if (!starts_on(nvcc->version, platform->driver))
+            return arena_printf(arena, "makes programs that do not start on %s", driver);
+        int last = catalog_architecture(platform->gpu.cc).last_driver;
+        Version cuda = driver || !last ? platform->driver.cuda : catalog_branch_cuda(last);
+        if (demand->writes_ptx && catalog_writes_newer_ptx(nvcc->version, cuda))
+            return "writes PTX that the driver cannot read";
+        archs_add(arena, targets, target);
+    }
+    if (!range_contains(demand->allowed, nvcc->version))
+        return "does not suit this project or the torch beside it";
+    return NULL;
+}
+
+const Tool *default_nvcc(Tools tools, BuildSystem system)
+{
+    EACH (const Tool, tool, tools)
+        if (tool->systems & 1U << system)
+            return tool;
+    return NULL;
+}
+
+const Tool *fitting_nvcc(Arena *arena, Tools tools, const Demand *demand)
+{
+    const Tool *best = NULL;
+    Archs targets;
+    EACH (const Tool, tool, tools)
+        if (tool->kind == TOOL_NVCC && !nvcc_obstacle(arena, tool, demand, &targets) &&
+            (!best || version_compare(tool->version, best->version) > 0))
+            best = tool;
+    return best;
+}
+
+const char *selecting_words(Arena *arena, const Tool *nvcc, BuildSystem system)
+{
+    Text words = {.arena = arena};
+    if (system == SYSTEM_TORCH)
+        text_add(&words, assignment(arena, "CUDA_HOME", nvcc->root));
+    else
+        text_addf(&words, "%s:\"$PATH\"",
+                  assignment(arena, "PATH", path_parent(arena, nvcc->path)));
+    if (system == SYSTEM_TORCH && nvcc->headers)
+        text_add_item(&words, " ", assignment(arena, "CPATH", nvcc->headers));
+    if (system == SYSTEM_CMAKE)
+        text_add_item(&words, " ", assignment(arena, "CUDACXX", nvcc->path));
+    return text_string(&words);
+}
+
+/* Whether every driver knows all of this toolkit, so that nothing rests on minor compatibility. */
+static bool is_fully_supported(const Demand *demand, Version toolkit)
+{
+    EACH (const Platform, platform, demand->platforms)
+        if (version_compare(toolkit, platform->driver.cuda) > 0)
+            return false;
+    return true;
+}
+
+Version toolkit_to_get(Arena *arena, const Demand *demand, Version wished)
+{
+    ToolkitRange range = demand_range(demand);
+    Version best = {0};
+    Version oldest_packaged = catalog_feature("conda-forge-has-nvcc");
+    Tool nvcc = {0};
+    for (size_t i = 0; version_known(nvcc.version = catalog_toolkit_at(i)); i++) {
+        Archs targets;
+        if (!range_contains(range, nvcc.version) || nvcc_obstacle(arena, &nvcc, demand, &targets))
+            continue;
+        if (version_known(wished) && version_compare(nvcc.version, wished) == 0)
+            return nvcc.version;
+        /* With a driver to go by, the newest that it supports; else the oldest that is easy to get.
+         */
+        if (!version_known(best) || is_fully_supported(demand, nvcc.version) ||
+            version_compare(best, oldest_packaged) < 0)
+            best = nvcc.version;
+    }
+    return best;
+}
+
+const char *install_prefix(Arena *arena, const Report *report, Version toolkit)
+{
+    return arena_printf(arena, "%s/cuda-%s", report->home ? report->home : "/tmp",
+                        version_text(arena, toolkit));
+}
+
+const char *install_command(Arena *arena, Version toolkit, const char *prefix)
+{
+    if (version_compare(toolkit, catalog_feature("conda-forge-has-nvcc")) < 0)
+        return NULL;
+    return arena_printf(arena,
+                        "conda create -y -p %s -c conda-forge cuda-version=%s cuda-nvcc-impl "
+                        "cuda-cudart-dev cuda-cccl libcublas-dev libcusparse-dev libcusolver-dev",
+                        str_shell_word(arena, prefix), version_text(arena, toolkit));
+}

@@ -1,0 +1,33 @@
+/* Which nvcc can make a build that serves some platforms. */
+#pragma once
+
+#include "advise/toolkit_range.h"
+#include "model/report.h"
+
+typedef struct {
+    Platforms platforms;
+    ToolkitRange allowed; /* by the project, and by the libraries that it links to */
+    bool writes_ptx;      /* and no machine code, so the drivers must read its PTX */
+} Demand;
+
+/* The toolkits that know every GPU by its own name, and suit every driver. */
+ToolkitRange demand_range(const Demand *demand);
+
+/* Why this nvcc will not do, as in "cannot build for ...", or NULL. Else sets its targets. */
+const char *nvcc_obstacle(Arena *arena, const Tool *nvcc, const Demand *demand, Archs *targets);
+
+/* The one that a build system takes by default, or NULL. */
+const Tool *default_nvcc(Tools tools, BuildSystem system);
+
+/* The newest local one that will do, or NULL. */
+const Tool *fitting_nvcc(Arena *arena, Tools tools, const Demand *demand);
+
+/* The assignments that make a build system take this nvcc. */
+const char *selecting_words(Arena *arena, const Tool *nvcc, BuildSystem system);
+
+/* The best toolkit to install, `wished` if it will do; unknown if none will. */
+Version toolkit_to_get(Arena *arena, const Demand *demand, Version wished);
+
+/* The command that installs a toolkit without root, or NULL if there is none for that version. */
+const char *install_command(Arena *arena, Version toolkit, const char *prefix);
+const char *install_prefix(Arena *arena, const Report *report, Version toolkit);

@@ -1,0 +1,80 @@
+#include "advise/flags.h"
+
+#include "advise/compilers.h"
+#include "advise/spelling.h"
+#include "base/text.h"
+#include "catalog/catalog.h"
+
+static const char *what_can(Arena *arena, const Report *report, const Demand *demand,
+                            BuildSystem system)
+{
+    const Tool *local = fitting_nvcc(arena, report->tools, demand);
+    if (local)
+        return arena_printf(arena, "The CUDA %s on this machine can: export %s",
+                            version_text(arena, local->version),
+                            selecting_words(arena, local, system));
+    Version toolkit = toolkit_to_get(arena, demand, (Version){0});
+    if (!version_known(toolkit))
+        return "No one CUDA toolkit suits all these GPUs and drivers: build for them apart, or "
+               "change the driver.";
+    const char *install = install_command(arena, toolkit, install_prefix(arena, report, toolkit));
+    return arena_printf(arena, "It takes %s. To get %s%s%s",
+                        range_text(arena, demand_range(demand)), version_text(arena, toolkit),
+                        install ? " without root: " : ", see ",
+                        install ? install : "NVIDIA's toolkit archive.");
+}
+
+static const char *driver_obstacle(Arena *arena, const Platform *platform)
+{
+    Architecture gpu = catalog_architecture(platform->gpu.cc);
+    Version cuda = platform->driver.cuda;
+    if (!version_known(cuda) || platform->gpu.is_served ||
+        ((!gpu.last_driver || version_compare(cuda, catalog_branch_cuda(gpu.last_driver)) <= 0) &&
+         version_compare(cuda, catalog_branch_cuda(gpu.first_driver)) >= 0))
+        return NULL;
+    return arena_printf(arena, "%s does not support %s, so no build can run there.",
+                        driver_text(arena, platform->driver), gpu_text(arena, platform->gpu));
+}
+
+static Flags with_targets(Arena *arena, const Report *report, const Tool *nvcc, Archs targets,
+                          BuildSystem system)
+{
+    Flags flags = {.verdict = VERDICT_RUNS, .nvcc = nvcc};
+    EACH (const Platform, platform, report->platforms)
+        if (flags.warnings.count == 0 &&
+            catalog_writes_newer_ptx(nvcc->version, platform->driver.cuda))
+            PUSH(arena, flags.warnings,
+                 arena_printf(
+                     arena,
+                     "nvcc %s writes PTX that %s cannot read (error 222), so these flags ask "
+                     "for machine code only. Do not replace them by PTX targets.",
+                     version_text(arena, nvcc->version), driver_text(arena, platform->driver)));
+    flags.value = spell_targets(arena, targets, system, flags.warnings.count == 0);
+    return flags;
+}
+
+Flags advise_flags(Arena *arena, const Report *report, BuildSystem system)
+{
+    const Tool *nvcc = default_nvcc(report->tools, system);
+    Flags refusal = {.verdict = VERDICT_FAILS, .nvcc = nvcc};
+    EACH (const Finding, finding, report->findings)
+        if (finding->cause == CAUSE_MISSING_FACTS)
+            return (Flags){.verdict = VERDICT_UNKNOWN,
+                           .problem = arena_printf(arena, "%s. %s", finding->summary,
+                                                   strings_join(arena, finding->notes, " "))};
+    EACH (const Platform, platform, report->platforms)
+        if ((refusal.problem = driver_obstacle(arena, platform)) != NULL)
+            return refusal;
+    Demand demand = {.platforms = report->platforms};
+    Archs targets;
+    const char *obstacle = nvcc ? nvcc_obstacle(arena, nvcc, &demand, &targets) : NULL;
+    if (nvcc && !obstacle)
+        return with_targets(arena, report, nvcc, targets, system);
+    const char *version = nvcc ? version_text(arena, nvcc->version) : NULL;
+    refusal.problem = arena_printf(
+        arena, "%s. %s",
+        nvcc ? arena_printf(arena, "nvcc %s (%s) %s", version ? version : "?", nvcc->path, obstacle)
+             : "the build would find no nvcc",
+        what_can(arena, report, &demand, system));
+    return refusal;
+}

@@ -1,0 +1,264 @@
+#include "advise/rebuild.h"
+
+#include "advise/compilers.h"
+#include "advise/project.h"
+#include "advise/spelling.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "catalog/catalog.h"
+#include "catalog/recipes.h"
+
+#include <string.h>
+
+typedef struct {
+    Arena *arena;
+    const Report *report;
+    const FileReport *file;
+    const Finding *finding;
+    const Origin *origin;
+    Platforms platforms;
+} Job;
+
+/* The compiler that a fix builds with. */
+typedef struct {
+    Tool nvcc;
+    Archs targets;
+    bool is_default;
+    bool must_be_installed;
+    const char *prefix;   /* where, if so */
+    const char *obstacle; /* of the default one, as a sentence */
+} Compiler;
+
+static const Package *torch_beside(const Job *job, const Recipe *recipe)
+{
+    const Package *package = job->file->package;
+    bool is_extension = recipe->system == SYSTEM_TORCH && !(package && package_is_torch(package));
+    return is_extension ? find_torch(job->report->installed, package) : NULL;
+}
+
+static Demand demand_of(const Job *job, const Recipe *recipe)
+{
+    Demand demand = {.platforms = job->platforms,
+                     .allowed = {recipe->lowest_toolkit, recipe->highest_toolkit},
+                     .writes_ptx = recipe->writes_ptx};
+    /* torch refuses to build an extension with another CUDA major than its own. */
+    const Package *torch = torch_beside(job, recipe);
+    if (torch && version_known(torch->cuda))
+        range_narrow(&demand.allowed, (ToolkitRange){version_of(torch->cuda.major, 0),
+                                                     {.major = torch->cuda.major, .parts = 1}});
+    return demand;
+}
+
+/* A build folder keeps the compiler that it was made with. */
+static const Tool *usual_nvcc(const Job *job, const Recipe *recipe, Tool *cached)
+{
+    if (recipe->system != SYSTEM_CMAKE || !job->origin->cmake_nvcc)
+        return default_nvcc(job->report->tools, recipe->system);
+    *cached = (Tool){.path = job->origin->cmake_nvcc, .version = job->file->toolkit};
+    return cached;
+}
+
+static bool choose_compiler(const Job *job, const Recipe *recipe, Compiler *out)
+{
+    Arena *arena = job->arena;
+    Demand demand = demand_of(job, recipe);
+    Tool cached;
+    const Tool *usual = recipe->needs_nvcc ? usual_nvcc(job, recipe, &cached) : NULL;
+    const char *obstacle = usual ? nvcc_obstacle(arena, usual, &demand, &out->targets) : NULL;
+    out->is_default = usual && !obstacle;
+    out->obstacle =
+        obstacle ? arena_printf(arena, "Your nvcc %s %s.",
+                                version_known(usual->version) ? version_text(arena, usual->version)
+                                                              : usual->path,
+                                obstacle)
+                 : "No nvcc was found.";
+    const Tool *local = out->is_default ? usual : fitting_nvcc(arena, job->report->tools, &demand);
+    if (local && recipe->needs_nvcc) {
+        out->nvcc = *local;
+    } else {
+        const Package *torch = torch_beside(job, recipe);
+        Version toolkit = toolkit_to_get(arena, &demand, torch ? torch->cuda : job->file->toolkit);
+        if (!version_known(toolkit))
+            return false;
+        out->must_be_installed = recipe->needs_nvcc;
+        out->prefix = install_prefix(arena, job->report, toolkit);
+        bool is_packaged = install_command(arena, toolkit, out->prefix) != NULL;
+        const char *target = str_equal(job->file->platform, "linux-aarch64") ? "sbsa" : "x86_64";
+        const char *headers =
+            arena_printf(arena, "%s/targets/%s-linux/include", out->prefix, target);
+        out->nvcc = (Tool){.path = path_join(arena, out->prefix, "bin/nvcc"),
+                           .version = toolkit,
+                           .root = out->prefix,
+                           .headers = is_packaged ? headers : NULL};
+    }
+    return !nvcc_obstacle(arena, &out->nvcc, &demand, &out->targets) && out->targets.count > 0;
+}
+
+/* CMake cannot change a folder's compiler, so another one gets a new folder with the same switches.
+ */
+static void blanks_for_cmake(Blanks *blanks, const Origin *origin, const Compiler *compiler)
+{
+    Arena *arena = blanks->arena;
+    Text switches = {.arena = arena};
+    EACH (const String, each, origin->cmake_switches)
+        if (!compiler->is_default)
+            text_add_item(&switches, " ", str_shell_word(arena, *each));
+    blank_words(blanks, "switches", text_string(&switches));
+    if (origin->build)
+        blank_text(blanks, "build",
+                   compiler->is_default
+                       ? origin->build
+                       : arena_printf(arena, "%s-cuda%s", origin->build,
+                                      version_text(arena, compiler->nvcc.version)));
+}
+
+static bool must_avoid_zstd(const Job *job, const Compiler *compiler)
+{
+    return job->finding->error == ERROR_INVALID_IMAGE &&
+           version_compare(compiler->nvcc.version, catalog_feature("compress-mode")) >= 0;
+}
+
+static Blanks blanks_of(const Job *job, const Recipe *recipe, const Compiler *compiler)
+{
+    Arena *arena = job->arena;
+    Blanks blanks = {.arena = arena};
+    blanks_for_python(&blanks, job->origin);
+    blanks_for_project(&blanks, job->file, job->origin);
+    blanks_for_targets(&blanks, compiler->targets);
+    blanks_for_cmake(&blanks, job->origin, compiler);
+    const char *quieter = must_avoid_zstd(job, compiler) ? "--compress-mode=speed" : NULL;
+    const char *gencode = spell_targets(arena, compiler->targets, SYSTEM_NVCC, false);
+    const char *words = compiler->is_default || !recipe->needs_nvcc
+                            ? ""
+                            : selecting_words(arena, &compiler->nvcc, recipe->system);
+    if (quieter && recipe->command && !strstr(recipe->command, "{gencode}"))
+        words = arena_printf(arena, "%s%sNVCC_APPEND_FLAGS=%s", words, *words ? " " : "", quieter);
+    blank_words(&blanks, "compiler", words);
+    blank_text(&blanks, "gencode",
+               quieter ? arena_printf(arena, "%s %s", gencode, quieter) : gencode);
+    blank_text(&blanks, "toolkit", compiler->nvcc.root);
+    blank_text(&blanks, "major", arena_printf(arena, "%u", compiler->nvcc.version.major));
+    return blanks;
+}
+
+static void explain_compiler(const Job *job, const Recipe *recipe, const Compiler *compiler,
+                             Fix *fix)
+{
+    Arena *arena = job->arena;
+    if (compiler->is_default || !recipe->needs_nvcc)
+        return;
+    Demand demand = demand_of(job, recipe);
+    const char *install =
+        compiler->must_be_installed ? install_command(arena, fix->toolkit, compiler->prefix) : NULL;
+    const char *remedy = arena_printf(arena, "So this uses %s.", compiler->nvcc.path);
+    if (compiler->must_be_installed)
+        remedy = arena_printf(
+            arena, "It takes %s, so %s.", range_text(arena, demand_range(&demand)),
+            install && fix->command
+                ? "the first step installs one, with no need for root"
+                : arena_printf(arena, "first install one from NVIDIA's toolkit archive into %s",
+                               compiler->prefix));
+    if (install && fix->command)
+        fix->command = arena_printf(arena, "%s && %s", install, fix->command);
+    PUSH(arena, fix->details, arena_printf(arena, "%s %s", compiler->obstacle, remedy));
+    if (fix->confidence == CONFIDENCE_TESTED)
+        fix->confidence = CONFIDENCE_DERIVED;
+}
+
+static bool make_fix(const Job *job, const Recipe *recipe, Fix *fix)
+{
+    Arena *arena = job->arena;
+    Compiler compiler = {0};
+    if (!choose_compiler(job, recipe, &compiler))
+        return false;
+    Blanks blanks = blanks_of(job, recipe, &compiler);
+    const char *place = recipe->place ? fill_phrase(&blanks, recipe->place) : "";
+    *fix = (Fix){.command = recipe->command ? fill_command(&blanks, recipe->command) : NULL,
+                 .confidence = recipe->confidence,
+                 .targets = compiler.targets,
+                 .toolkit = compiler.nvcc.version};
+    if (!place || (recipe->command && !fix->command))
+        return false;
+    const char *with = compiler.is_default ? ""
+                                           : arena_printf(arena, " with CUDA %s",
+                                                          version_text(arena, fix->toolkit));
+    fix->summary =
+        arena_printf(arena, "rebuild it for %s%s%s%s%s", name_targets(arena, fix->targets), with,
+                     *place ? ", " : "", place, fix->command ? ":" : ".");
+    explain_compiler(job, recipe, &compiler, fix);
+    PUSH(arena, fix->details, recipe->note);
+    return true;
+}
+
+typedef struct {
+    Fix fix;
+    bool has_fix;
+    int lowest_cc; /* if the source needs newer hardware */
+    const char *note;
+} Outcome;
+
+static bool needs_newer_gpu(const Job *job, const Recipe *recipe)
+{
+    EACH (const Platform, platform, job->platforms)
+        if (platform->gpu.cc < recipe->lowest_cc)
+            return true;
+    return false;
+}
+
+/* The first of a project's recipes that can be carried out. False if it has none at all. */
+static bool try_name(const Job *job, const char *name, Outcome *outcome)
+{
+    const Package *package = job->file->package;
+    Version version =
+        package && name == package->name ? version_parse(package->version) : (Version){0};
+    Recipe recipe;
+    bool is_known = false;
+    for (size_t index = 0;
+         !outcome->has_fix && catalog_next_recipe(name, version, &index, &recipe);) {
+        if (needs_newer_gpu(job, &recipe)) {
+            outcome->lowest_cc = is_known ? outcome->lowest_cc : recipe.lowest_cc;
+            outcome->note = recipe.note;
+        } else {
+            outcome->has_fix = make_fix(job, &recipe, &outcome->fix);
+        }
+        is_known = true;
+    }
+    return is_known;
+}
+
+/* A general recipe must not promise what the project's own has ruled out. */
+static Outcome plan(const Job *job)
+{
+    Outcome outcome = {0};
+    Strings names = project_names(job->arena, job->file, job->origin);
+    EACH (const String, name, names)
+        if (try_name(job, *name, &outcome))
+            break;
+    return outcome;
+}
+
+void advise_rebuild(Arena *arena, const Report *report, Finding *finding)
+{
+    Job job = {arena,   report,           &report->files.items[finding->file],
+               finding, &finding->origin, report->platforms};
+    Outcome outcome = plan(&job);
+    if (!outcome.has_fix && report->platforms.count > 1) {
+        job.platforms = (Platforms){&report->platforms.items[finding->platform], 1, 1};
+        outcome = plan(&job);
+        if (outcome.has_fix)
+            PUSH(arena, outcome.fix.details,
+                 "No one build serves all these GPUs and drivers. This one is for that GPU alone; "
+                 "CUDA_VISIBLE_DEVICES hides the others.");
+    }
+    if (outcome.has_fix)
+        PUSH(arena, finding->fixes, outcome.fix);
+    else if (outcome.lowest_cc)
+        PUSH(arena, finding->will_not_help,
+             arena_printf(arena,
+                          "Rebuilding will not help: its source needs compute capability %s. %s",
+                          cc_text(arena, outcome.lowest_cc), outcome.note));
+    else
+        PUSH(arena, finding->will_not_help,
+             "Rebuilding alone will not help: no CUDA toolkit suits this GPU, its driver and this "
+             "project at once.");
+}

@@ -1,0 +1,78 @@
+#include "catalog/recipes.h"
+
+#include "base/text.h"
+#include "tables.h"
+
+#include <string.h>
+
+static Version after_dash(const char *range)
+{
+    return version_parse(strchr(range, '-') ? strchr(range, '-') + 1 : "");
+}
+
+/* Missing parts count as 0 here: 1.5 is before 1.5.1. */
+static bool is_before(Version version, const char *bound)
+{
+    Version other = version_parse(bound);
+    version.parts = other.parts = 3;
+    return version_compare(version, other) < 0;
+}
+
+static bool covers(const RecipesRow *row, Version version)
+{
+    bool is_open = str_equal(row->before_version, "-");
+    if (!version_known(version))
+        return is_open;
+    return !is_before(version, row->from_version) &&
+           (is_open || is_before(version, row->before_version));
+}
+
+bool catalog_next_recipe(const char *name, Version version, size_t *index, Recipe *recipe)
+{
+    while (*index < RECIPES.count) {
+        const RecipesRow *row = &RECIPES.items[(*index)++];
+        if (!str_glob_any(row->names, name) || !covers(row, version))
+            continue;
+        *recipe = (Recipe){.needs_nvcc = !str_equal(row->system, "none"),
+                           .writes_ptx = str_equal(row->system, "ptx"),
+                           .lowest_toolkit = version_parse(row->toolkits),
+                           .highest_toolkit = after_dash(row->toolkits),
+                           .lowest_cc = str_number(row->lowest_cc),
+                           .place = str_equal(row->place, "-") ? NULL : row->place,
+                           .command = str_equal(row->command, "-") ? NULL : row->command,
+                           .note = row->note};
+        for (BuildSystem system = SYSTEM_NVCC; system < SYSTEM_COUNT; system++)
+            if (str_equal(row->system, build_system_name(system)))
+                recipe->system = system;
+        for (Confidence each = CONFIDENCE_GENERIC; each <= CONFIDENCE_TESTED; each++)
+            if (str_equal(row->confidence, confidence_name(each)))
+                recipe->confidence = each;
+        return true;
+    }
+    return false;
+}
+
+const char *catalog_marker(size_t index, const char **project)
+{
+    if (index >= MARKERS.count)
+        return NULL;
+    *project = MARKERS.items[index].project;
+    return MARKERS.items[index].text;
+}
+
+bool catalog_torch_wheel(size_t index, TorchWheel *wheel)
+{
+    if (index >= TORCH.count)
+        return false;
+    const TorchRow *row = &TORCH.items[index];
+    unsigned cuda = (unsigned)str_number(str_after(row->index, "cu"));
+    *wheel = (TorchWheel){.torch = version_parse(row->torch),
+                          .index = row->index,
+                          .cuda = version_of(cuda / 10, cuda % 10),
+                          .platform = row->platform,
+                          .cubins = row->cubins,
+                          .is_on_pypi = str_equal(row->pypi, "yes"),
+                          .oldest_python = version_parse(row->python),
+                          .newest_python = after_dash(row->python)};
+    return true;
+}

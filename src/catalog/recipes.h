@@ -1,0 +1,39 @@
+/* How projects are rebuilt, and which torch wheels there are. */
+#pragma once
+
+#include "model/finding.h"
+
+typedef struct {
+    BuildSystem system;
+    bool needs_nvcc; /* false where the build fetches a toolkit of its own */
+    bool writes_ptx; /* and no machine code */
+    Version lowest_toolkit;
+    Version highest_toolkit;
+    int lowest_cc;       /* that its source can work on */
+    const char *place;   /* where or how to build, or NULL */
+    const char *command; /* with {placeholders}, or NULL */
+    const char *note;
+    Confidence confidence;
+} Recipe;
+
+/*
+ * The recipes for a name, in order, for `*index` from 0; false past the last. With no version
+ * known, only those that do not end at some version count.
+ */
+bool catalog_next_recipe(const char *name, Version version, size_t *index, Recipe *recipe);
+
+/* A text by which a binary gives away its project, for an index from 0; NULL past the last. */
+const char *catalog_marker(size_t index, const char **project);
+
+typedef struct {
+    Version torch;
+    const char *index; /* "cu126" */
+    Version cuda;
+    const char *platform;
+    const char *cubins; /* architectures, separated by spaces */
+    bool is_on_pypi;
+    Version oldest_python;
+    Version newest_python;
+} TorchWheel;
+
+bool catalog_torch_wheel(size_t index, TorchWheel *wheel);

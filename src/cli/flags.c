@@ -1,0 +1,53 @@
+#include "cli/command.h"
+#include "report/json.h"
+#include "report/text.h"
+
+/* Standard output holds the value or nothing, since it ends up on a command line. */
+static int print_value(Arena *arena, const Flags *flags)
+{
+    EACH (const String, warning, flags->warnings)
+        complain(arena, arena_printf(arena, "warning: %s", *warning));
+    if (flags->problem)
+        complain(arena, flags->problem);
+    return print_result(flags->value ? arena_printf(arena, "%s\n", flags->value) : "",
+                        status_of(flags->verdict, false));
+}
+
+static int run(Arena *arena, const Options *options)
+{
+    Report report;
+    Error error;
+    if (!job_flags(arena, &options->machine, &report, &error))
+        return print_error(arena, options->format, error.message);
+    if (options->system != SYSTEM_COUNT && options->format == OUTPUT_TEXT)
+        return print_value(arena, &report.flags[options->system]);
+    Verdict verdict = VERDICT_NONE;
+    for (BuildSystem system = SYSTEM_NVCC; system < SYSTEM_COUNT; system++)
+        if (options->system == SYSTEM_COUNT || options->system == system)
+            verdict = verdict_worst(verdict, report.flags[system].verdict);
+    return print_result(options->format == OUTPUT_JSON
+                            ? json_flags(arena, &report)
+                            : render_for_people(arena, options, &report, text_flags),
+                        status_of(verdict, false));
+}
+
+const Command FLAGS_COMMAND = {
+    .name = "flags",
+    .question = "How do I build for this machine, and will my compiler do?",
+    .takes = TAKES_MACHINE | TAKES_SYSTEM,
+    .run = run,
+    .help =
+        "Usage: cuwhy flags [OPTIONS]\n"
+        "\n"
+        "Shows the targets to give nvcc, CMake and torch extensions. It asks the nvcc that each\n"
+        "would use, and exits 1 if that one cannot serve a GPU or driver, or 3 with no GPU.\n"
+        "\n"
+        "Options:\n"
+        "  --for SYSTEM     nvcc, cmake or torch: print only that value\n" HELP_MACHINE_OPTIONS
+            HELP_OUTPUT_OPTIONS "\n"
+        "Examples:\n"
+        "  cuwhy flags\n"
+        "  nvcc $(cuwhy flags --for nvcc) main.cu\n"
+        "  cmake -B build -DCMAKE_CUDA_ARCHITECTURES=\"$(cuwhy flags --for cmake)\"\n"
+        "  export TORCH_CUDA_ARCH_LIST=\"$(cuwhy flags --for torch --gpu T4 --gpu A100)\"\n",
+};

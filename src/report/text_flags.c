@@ -1,0 +1,42 @@
+#include "report/text.h"
+
+static const char *setting(Arena *arena, BuildSystem system, const char *value)
+{
+    if (system == SYSTEM_NVCC)
+        return value;
+    return arena_printf(arena, "%s=%s",
+                        system == SYSTEM_CMAKE ? "-DCMAKE_CUDA_ARCHITECTURES"
+                                               : "TORCH_CUDA_ARCH_LIST",
+                        str_shell_word(arena, value));
+}
+
+const char *text_flags(Arena *arena, const Report *report, Style style)
+{
+    Page page = page_open(arena, style);
+    Strings said = {0};
+    Strings warnings = {0};
+    Tools compilers = {0};
+    for (BuildSystem system = SYSTEM_NVCC; system < SYSTEM_COUNT; system++) {
+        const Flags *flags = &report->flags[system];
+        if (flags->value)
+            page_row(&page, build_system_name(system), "%s", setting(arena, system, flags->value));
+        else if (!strings_contain(said, flags->problem))
+            page_verdict(&page, flags->verdict, "%s", flags->problem);
+        PUSH(arena, said, flags->problem);
+        EACH (const String, warning, flags->warnings)
+            strings_add_new(arena, &warnings, *warning);
+        if (flags->nvcc && !strings_contain(said, flags->nvcc->path)) {
+            PUSH(arena, said, flags->nvcc->path);
+            PUSH(arena, compilers, *flags->nvcc);
+        }
+    }
+    EACH (const String, warning, warnings)
+        page_prose(&page, "warning:", *warning);
+    page_gap(&page);
+    EACH (const Machine, machine, report->machines)
+        page_machine(&page, machine, report->machines.count > 1);
+    EACH (const Tool, nvcc, compilers)
+        page_row(&page, "compiler", "%s (CUDA %s)", nvcc->path,
+                 version_known(nvcc->version) ? version_text(arena, nvcc->version) : "?");
+    return page_close(&page);
+}

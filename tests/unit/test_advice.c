@@ -1,0 +1,158 @@
+/* Every GPU, driver, local toolkit and recipe: what a fix would build must run, and be possible. */
+#include "unit.h"
+
+#include "advise/advise.h"
+#include "base/text.h"
+#include "judge/judge.h"
+#include "tables.h"
+
+#include <string.h>
+
+/* Each recipe meets every GPU and driver. The local toolkit is drawn at random, to be quick, unless
+ * CUWHY_EVERY_TOOLKIT is set. */
+#define SEED 4
+
+typedef struct {
+    Arena arena;
+    Report report;
+    Package package;
+    const RecipesRow *recipe;
+} Case;
+
+static bool drives(Driver driver, int cc)
+{
+    Build empty = {.name = ""};
+    Arena arena = {0};
+    Platform platform = {.gpu.cc = cc, .driver = driver};
+    bool ok = judge_build(&empty, &platform, &arena).verdict != VERDICT_FAILS;
+    arena_free(&arena);
+    return ok;
+}
+
+static void add_platform(Case *c, int cc, Driver driver)
+{
+    Platform platform = {.gpu.cc = cc, .driver = driver};
+    PUSH(&c->arena, platform.machines, 0);
+    PUSH(&c->arena, c->report.platforms, platform);
+}
+
+/* A file that goes by the recipe's first name, and fails on the first platform. */
+static void add_failure(Case *c, Version toolkit)
+{
+    Arena *arena = &c->arena;
+    const char *name =
+        str_replace(arena, str_split(arena, c->recipe->names, ' ').items[0], "*", "");
+    c->package = (Package){.name = name, .version = c->recipe->from_version, .root = "/site"};
+    FileReport file = {.path = "/torch_extensions/a/b/x.so",
+                       .name = "x.so",
+                       .package = &c->package,
+                       .toolkit = toolkit,
+                       .platform = "linux-x86_64"};
+    file.location = file.path;
+    for (size_t i = 0; i < c->report.platforms.count; i++)
+        PUSH(arena, file.results, (FileResult){.platform = i, .verdict = VERDICT_FAILS});
+    PUSH(arena, c->report.files, file);
+    const Platform *first = c->report.platforms.items;
+    PUSH(arena, c->report.findings,
+         (Finding){.topic = ABOUT_CODE,
+                   .verdict = VERDICT_FAILS,
+                   .cause = CAUSE_GPU_NOT_IN_BUILD,
+                   .error = ERROR_NO_KERNEL_IMAGE,
+                   .package = &c->package,
+                   .gpu = first->gpu,
+                   .driver = first->driver,
+                   .machines = first->machines,
+                   .origin = {.source = "/src", .build = "/src/build"}});
+    PUSH(arena, c->report.tools,
+         (Tool){.path = "/cuda/bin/nvcc", .root = "/cuda", .version = toolkit, .systems = ~0U});
+}
+
+static Verdict verdict_after(Case *c, const Fix *fix, const Platform *platform)
+{
+    Build build = {
+        .name = "", .uses_runtime = true, .toolkit = fix->toolkit, .linked_toolkit = fix->toolkit};
+    bool is_at_least;
+    Entry entry = {0};
+    if (str_equal(c->recipe->system, "ptx"))
+        entry =
+            (Entry){.target.kind = CODE_PTX, .isa = catalog_ptx_limit(fix->toolkit, &is_at_least)};
+    EACH (const int, arch, fix->targets) {
+        entry.target.arch = *arch;
+        PUSH(&c->arena, build.entries, entry);
+    }
+    PUSH(&c->arena, build.containers,
+         (Container){.kernels = KERNELS_SOME, .entry_count = build.entries.count});
+    return judge_build(&build, platform, &c->arena).verdict;
+}
+
+static void check_fix(Case *c, const Fix *fix)
+{
+    bool is_for_one = strstr(strings_join(&c->arena, fix->details, " "), "No one") != NULL;
+    for (size_t i = 0; i < (is_for_one ? 1 : c->report.platforms.count); i++) {
+        const Platform *platform = &c->report.platforms.items[i];
+        Verdict verdict = verdict_after(c, fix, platform);
+        if (verdict != VERDICT_RUNS && verdict != VERDICT_JIT)
+            fail_msg("%s on %d, driver %s: \"%s\" gives %s", c->recipe->names, platform->gpu.cc,
+                     platform->driver.release, fix->summary, verdict_name(verdict));
+        if (str_starts(c->recipe->names, "flash-attn"))
+            assert_true(platform->gpu.cc >= 80);
+    }
+    EACH (const int, arch, fix->targets) {
+        Architecture target = catalog_architecture(*arch);
+        assert_true(version_compare(fix->toolkit, target.first_toolkit) >= 0);
+        assert_true(!version_known(target.last_toolkit) ||
+                    version_compare(fix->toolkit, target.last_toolkit) <= 0);
+    }
+    assert_true(!fix->command || !strchr(fix->command, '{'));
+}
+
+static size_t try_recipe(const RecipesRow *recipe, int cc, Driver driver, size_t toolkit,
+                         uint64_t *seed)
+{
+    Case c = {.recipe = recipe};
+    add_platform(&c, cc, driver);
+    int second = str_number(ARCHITECTURES.items[random_below(seed, ARCHITECTURES.count)].sm);
+    if (random_below(seed, 2) && second != cc && drives(driver, second))
+        add_platform(&c, second, driver);
+    add_failure(&c, catalog_toolkit_at(toolkit));
+    advise(&c.arena, &c.report);
+    const Finding *finding = c.report.findings.items;
+    size_t count = finding->fixes.count;
+    assert_true(count > 0 || finding->will_not_help.count > 1);
+    EACH (const Fix, fix, finding->fixes)
+        check_fix(&c, fix);
+    arena_free(&c.arena);
+    return count;
+}
+
+static size_t try_toolkits(const RecipesRow *recipe, int cc, Driver driver, uint64_t *seed)
+{
+    size_t drawn = random_below(seed, TOOLKITS.count);
+    size_t fixes = 0;
+    for (size_t toolkit = 0; toolkit < TOOLKITS.count; toolkit++)
+        if (toolkit == drawn || getenv("CUWHY_EVERY_TOOLKIT"))
+            fixes += try_recipe(recipe, cc, driver, toolkit, seed);
+    return fixes;
+}
+
+TEST(the_build_that_a_fix_describes_runs)
+{
+    uint64_t seed = SEED;
+    EACH (const RecipesRow, recipe, RECIPES) {
+        size_t fixes = 0;
+        EACH (const ArchitecturesRow, gpu, ARCHITECTURES) {
+            Driver driver;
+            for (size_t i = 0; catalog_driver_at(i, &driver); i++)
+                if (!driver.cuda_is_at_least && drives(driver, str_number(gpu->sm)))
+                    fixes += try_toolkits(recipe, str_number(gpu->sm), driver, &seed);
+        }
+        if (fixes < 50)
+            fail_msg("%s gave only %zu fixes", recipe->names, fixes);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_build_that_a_fix_describes_runs)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
