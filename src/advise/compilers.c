@@ -109,11 +109,15 @@ const char *selecting_words(Arena *arena, const Tool *nvcc, BuildSystem system)
     return text_string(&words);
 }
 
-/* Whether every driver knows all of this toolkit, so that nothing rests on minor compatibility. */
-static bool is_fully_supported(const Demand *demand, Version toolkit)
+/*
+ * Newer toolkits take newer host compilers. Go as far as every driver knows the toolkit; where a
+ * driver is not known, as far as the major lasts, since any driver of a major starts all of it.
+ */
+static bool is_safe_step(const Demand *demand, Version from, Version to)
 {
     EACH (const Platform, platform, demand->platforms)
-        if (version_compare(toolkit, platform->driver.cuda) > 0)
+        if (version_known(platform->driver.cuda) ? version_compare(to, platform->driver.cuda) > 0
+                                                 : to.major != from.major)
             return false;
     return true;
 }
@@ -130,9 +134,7 @@ Version toolkit_to_get(Arena *arena, const Demand *demand, Version wished)
             continue;
         if (version_known(wished) && version_compare(nvcc.version, wished) == 0)
             return nvcc.version;
-        /* With a driver to go by, the newest that it supports; else the oldest that is easy to get.
-         */
-        if (!version_known(best) || is_fully_supported(demand, nvcc.version) ||
+        if (!version_known(best) || is_safe_step(demand, best, nvcc.version) ||
             version_compare(best, oldest_packaged) < 0)
             best = nvcc.version;
     }
@@ -145,12 +147,14 @@ const char *install_prefix(Arena *arena, const Report *report, Version toolkit)
                         version_text(arena, toolkit));
 }
 
-const char *install_command(Arena *arena, Version toolkit, const char *prefix)
+const char *install_command(Arena *arena, const Report *report, Version toolkit)
 {
     if (version_compare(toolkit, catalog_feature("conda-forge-has-nvcc")) < 0)
         return NULL;
     return arena_printf(arena,
-                        "conda create -y -p %s -c conda-forge cuda-version=%s cuda-nvcc-impl "
+                        "%s create -y -p %s -c conda-forge cuda-version=%s cuda-nvcc-impl "
                         "cuda-cudart-dev cuda-cccl libcublas-dev libcusparse-dev libcusolver-dev",
-                        str_shell_word(arena, prefix), version_text(arena, toolkit));
+                        report->conda ? report->conda : "conda",
+                        str_shell_word(arena, install_prefix(arena, report, toolkit)),
+                        version_text(arena, toolkit));
 }

@@ -29,5 +29,5 @@ const char *selecting_words(Arena *arena, const Tool *nvcc, BuildSystem system);
 Version toolkit_to_get(Arena *arena, const Demand *demand, Version wished);
 
 /* The command that installs a toolkit without root, or NULL if there is none for that version. */
-const char *install_command(Arena *arena, Version toolkit, const char *prefix);
+const char *install_command(Arena *arena, const Report *report, Version toolkit);
 const char *install_prefix(Arena *arena, const Report *report, Version toolkit);

@@ -17,10 +17,10 @@ static const char *what_can(Arena *arena, const Report *report, const Demand *de
     if (!version_known(toolkit))
         return "No one CUDA toolkit suits all these GPUs and drivers: build for them apart, or "
                "change the driver.";
-    const char *install = install_command(arena, toolkit, install_prefix(arena, report, toolkit));
+    const char *install = install_command(arena, report, toolkit);
     return arena_printf(arena, "It takes %s. To get %s%s%s",
                         range_text(arena, demand_range(demand)), version_text(arena, toolkit),
-                        install ? " without root: " : ", see ",
+                        install ? " from conda-forge, without root: " : ", see ",
                         install ? install : "NVIDIA's toolkit archive.");
 }
 
@@ -50,6 +50,12 @@ static Flags with_targets(Arena *arena, const Report *report, const Tool *nvcc, 
                      "for machine code only. Do not replace them by PTX targets.",
                      version_text(arena, nvcc->version), driver_text(arena, platform->driver)));
     flags.value = spell_targets(arena, targets, system, flags.warnings.count == 0);
+    const Package *torch = system == SYSTEM_TORCH ? find_torch(report->installed, NULL) : NULL;
+    if (torch && version_known(torch->cuda) && torch->cuda.major != nvcc->version.major)
+        PUSH(arena, flags.warnings,
+             arena_printf(arena, "your %s is for CUDA %u, and refuses to build with nvcc %s.",
+                          package_text(arena, torch), torch->cuda.major,
+                          version_text(arena, nvcc->version)));
     return flags;
 }
 

@@ -1,6 +1,5 @@
 #include "advise/project.h"
 
-#include "base/path.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -48,7 +47,7 @@ Strings project_names(Arena *arena, const FileReport *file, const Origin *origin
     add(arena, &names, package, package ? package->name : NULL);
     add(arena, &names, true, origin->cmake_project);
     add(arena, &names, is_ollama, "(ollama)");
-    add(arena, &names, str_glob("*/torch_extensions/*", file->location), "(torch-jit)");
+    add(arena, &names, origin->is_torch_jit, "(torch-jit)");
     /* A build folder already holds the switches that ggml's versions differ in. */
     add(arena, &names, !origin->build || str_equal(origin->project, "(kokkos)"), origin->project);
     add(arena, &names, !package || package->manager == MANAGER_CONDA, file->name);
@@ -69,12 +68,11 @@ static const char *origin_words(Arena *arena, const Package *package, const char
         return arena_printf(arena, "-e %s", str_shell_word(arena, package->project));
     if (package->url)
         return str_shell_word(arena, package->url);
-    /* A name cannot start with a dash, but a forged one must not become an option. */
-    return arena_printf(
-        arena, "%s %s%s",
-        str_shell_word(arena, arena_printf(arena, "--no-binary=%s", package->name)),
-        is_alnum(*package->name) ? "" : "-- ",
-        str_shell_word(arena, arena_printf(arena, "%s==%s", package->name, version)));
+    const char *pin = str_shell_word(arena, arena_printf(arena, "%s==%s", package->name, version));
+    /* No real name starts with a dash, and a forged one must not become an option. */
+    if (!is_alnum(*package->name))
+        return arena_printf(arena, "-- %s", pin);
+    return arena_printf(arena, "--no-binary %s %s", str_shell_word(arena, package->name), pin);
 }
 
 void blanks_for_project(Blanks *blanks, const FileReport *file, const Origin *origin)
@@ -82,14 +80,20 @@ void blanks_for_project(Blanks *blanks, const FileReport *file, const Origin *or
     Arena *arena = blanks->arena;
     const Package *package = file->package;
     blank_text(blanks, "source", package && package->project ? package->project : origin->source);
-    /* Only the folder of that one extension, never the cache as a whole. */
-    if (str_glob("*/torch_extensions/*/*/*", file->location) && !strstr(file->location, "!/"))
-        blank_text(blanks, "folder", path_parent(arena, file->location));
+    blank_text(blanks, "file", origin->is_torch_jit ? file->location : NULL);
+    Text clean = {.arena = arena};
+    EACH (const String, folder, origin->stale)
+        text_addf(&clean, "%s %s", clean.length ? "" : "rm -rf", str_shell_word(arena, *folder));
+    text_add(&clean, clean.length ? " &&" : "");
+    blank_words(blanks, "clean", text_string(&clean));
     if (!package)
         return;
     /* What follows "+" names one prebuilt variant, not a release of the source. */
     const char *version = arena_copy_n(arena, package->version, strcspn(package->version, "+"));
     blank_text(blanks, "name", package->name);
     blank_text(blanks, "version", version);
-    blank_words(blanks, "origin", origin_words(arena, package, version));
+    const char *words = origin_words(arena, package, version);
+    blank_words(blanks, "origin", words);
+    blank_words(blanks, "recorded", package->project || package->url ? words : NULL);
+    blank_words(blanks, "local", origin->source ? words : NULL);
 }

@@ -9,5 +9,5 @@ Strings project_names(Arena *arena, const FileReport *file, const Origin *origin
 
 bool links_to_torch(const FileReport *file);
 
-/* Sets {name}, {version}, {origin}, {source} and {folder}, as far as they are known. */
+/* Sets the placeholders for the package and its source, as far as they are known. */
 void blanks_for_project(Blanks *blanks, const FileReport *file, const Origin *origin);

@@ -82,7 +82,7 @@ static bool choose_compiler(const Job *job, const Recipe *recipe, Compiler *out)
             return false;
         out->must_be_installed = recipe->needs_nvcc;
         out->prefix = install_prefix(arena, job->report, toolkit);
-        bool is_packaged = install_command(arena, toolkit, out->prefix) != NULL;
+        bool is_packaged = install_command(arena, job->report, toolkit) != NULL;
         const char *target = str_equal(job->file->platform, "linux-aarch64") ? "sbsa" : "x86_64";
         const char *headers =
             arena_printf(arena, "%s/targets/%s-linux/include", out->prefix, target);
@@ -149,7 +149,7 @@ static void explain_compiler(const Job *job, const Recipe *recipe, const Compile
         return;
     Demand demand = demand_of(job, recipe);
     const char *install =
-        compiler->must_be_installed ? install_command(arena, fix->toolkit, compiler->prefix) : NULL;
+        compiler->must_be_installed ? install_command(arena, job->report, fix->toolkit) : NULL;
     const char *remedy = arena_printf(arena, "So this uses %s.", compiler->nvcc.path);
     if (compiler->must_be_installed)
         remedy = arena_printf(
@@ -158,11 +158,11 @@ static void explain_compiler(const Job *job, const Recipe *recipe, const Compile
                 ? "the first step installs one, with no need for root"
                 : arena_printf(arena, "first install one from NVIDIA's toolkit archive into %s",
                                compiler->prefix));
+    if (install && fix->command && !job->report->conda)
+        remedy = arena_printf(arena, "%s That step needs conda, which Miniforge brings.", remedy);
     if (install && fix->command)
         fix->command = arena_printf(arena, "%s && %s", install, fix->command);
     PUSH(arena, fix->details, arena_printf(arena, "%s %s", compiler->obstacle, remedy));
-    if (fix->confidence == CONFIDENCE_TESTED)
-        fix->confidence = CONFIDENCE_DERIVED;
 }
 
 static bool make_fix(const Job *job, const Recipe *recipe, Fix *fix)
@@ -186,6 +186,9 @@ static bool make_fix(const Job *job, const Recipe *recipe, Fix *fix)
         arena_printf(arena, "rebuild it for %s%s%s%s%s", name_targets(arena, fix->targets), with,
                      *place ? ", " : "", place, fix->command ? ":" : ".");
     explain_compiler(job, recipe, &compiler, fix);
+    /* The proof ran each recipe with pip and the default compiler. */
+    if (fix->confidence == CONFIDENCE_TESTED && (!compiler.is_default || job->origin->uses_uv))
+        fix->confidence = CONFIDENCE_DERIVED;
     PUSH(arena, fix->details, recipe->note);
     return true;
 }

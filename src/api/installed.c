@@ -22,17 +22,22 @@ static void walk_folders(Walk *walk, Strings folders)
         walk_path(walk, *folder);
 }
 
-Packages walk_environment(Gathering *gathering, const Environment *environment)
+Packages read_packages(Owners *owners, const Environment *environment)
 {
-    Walk *walk = &gathering->walk;
-    Owners *owners = &gathering->owners;
     EACH (const String, site, environment->sites)
         owners_add_folder(owners, *site);
     if (str_equal(environment->kind, "conda"))
         owners_add_folder(owners, environment->prefix);
-    Packages packages = owners->packages;
-    mark_shadowed(&gathering->scratch, packages);
+    EACH (PackageRef, package, owners->packages)
+        (*package)->is_in_environment = true;
+    mark_shadowed(owners->scratch, owners->packages);
+    return owners->packages;
+}
 
+Packages walk_environment(Gathering *gathering, const Environment *environment)
+{
+    Walk *walk = &gathering->walk;
+    Packages packages = read_packages(&gathering->owners, environment);
     walk->is_installed = true;
     walk_folders(walk, environment->sites);
     walk_folders(walk, environment->programs);

@@ -3,6 +3,8 @@
 
 #include "api/gather.h"
 
+Packages read_packages(Owners *owners, const Environment *environment);
+
 /* Walks all that Python could load. Returns the environment's packages. */
 Packages walk_environment(Gathering *gathering, const Environment *environment);
 

@@ -7,6 +7,8 @@
 #include "api/installed.h"
 #include "api/origins.h"
 #include "judge/health.h"
+#include "judge/setup.h"
+#include "machine/nvcc.h"
 #include "machine/tools.h"
 #include "os/system.h"
 #include "scan/environment.h"
@@ -42,6 +44,7 @@ static void add_tools(Arena *arena, Report *report, Packages packages)
 {
     report->tools = find_tools(arena, packages);
     report->has_tools = true;
+    report->conda = find_conda(arena);
     report->home = arena_copy(arena, system_setting("HOME"));
     if (report->is_local)
         report->machines.items[0].tools = report->tools;
@@ -57,6 +60,7 @@ bool job_check(Arena *arena, const FileRequest *files, const MachineRequest *mac
     EACH (const String, path, files->paths)
         walk_path(&gathering.walk, *path);
     gather_end(&gathering, files, true);
+    note_cpu_torch(arena, report);
     if (files->tools == TOOLS_ALWAYS ||
         (files->tools == TOOLS_FOR_FIXES && report->findings.count > 0))
         add_tools(arena, report, (Packages){0});
@@ -120,6 +124,9 @@ bool job_flags(Arena *arena, const MachineRequest *machine, Report *report, Erro
     if (!begin(arena, machine, report, error))
         return false;
     add_tools(arena, report, (Packages){0});
+    Environment *environment;
+    if (find_environment(arena, NULL, &environment, error) && environment)
+        report->installed = read_packages(&(Owners){.arena = arena, .scratch = arena}, environment);
     for (size_t i = 0; i < report->machines.count; i++)
         judge_machine(arena, &report->machines.items[i], i, &report->findings);
     for (BuildSystem system = SYSTEM_NVCC; system < SYSTEM_COUNT; system++)

@@ -5,6 +5,7 @@
 #include "catalog/recipes.h"
 #include "machine/peek.h"
 #include "os/file.h"
+#include "os/system.h"
 #include "scan/environment.h"
 
 #include <string.h>
@@ -76,6 +77,27 @@ static const Environment *environment_of(Arena *arena, const Report *report, con
     return find_environment(arena, prefix, &environment, &ignored) ? environment : NULL;
 }
 
+/* Only what setuptools itself made: a build folder can also hold the user's own files. */
+static Strings stale_folders(Arena *arena, const char *source)
+{
+    Strings stale = {0};
+    Strings inside = source ? folder_match(arena, source, "build/*") : (Strings){0};
+    EACH (const String, path, inside)
+        if (str_glob_any("temp.linux-* lib.linux-*", path_name(*path)))
+            PUSH(arena, stale, *path);
+    return stale;
+}
+
+static bool is_torch_jit(Arena *arena, const char *location)
+{
+    const char *folder = path_parent(arena, location);
+    const char *root = system_setting("TORCH_EXTENSIONS_DIR");
+    root = root ? file_real_path(arena, root) : NULL;
+    return (str_glob("*/torch_extensions/py*/*/*", location) ||
+            (root && path_within(folder, root))) &&
+           file_exists(path_join(arena, folder, "build.ninja"));
+}
+
 static Origin origin_of(Arena *arena, const Report *report, const Finding *finding,
                         bool looks_inside)
 {
@@ -94,6 +116,7 @@ static Origin origin_of(Arena *arena, const Report *report, const Finding *findi
         finding->topic == ABOUT_CODE ? report->files.items[finding->file].location : NULL;
     if (!location || package || strstr(location, "!/") || !looks_inside)
         return origin;
+    origin.is_torch_jit = is_torch_jit(arena, location);
     origin.project = project_by_text(arena, location);
     read_cmake_cache(arena, location, &origin);
     if (!origin.source)
@@ -104,7 +127,10 @@ static Origin origin_of(Arena *arena, const Report *report, const Finding *findi
 void find_origins(Arena *arena, Report *report)
 {
     size_t count = 0;
-    EACH (Finding, finding, report->findings)
-        if (finding->topic >= ABOUT_CODE && finding->cause != CAUSE_MISSING_FACTS)
-            finding->origin = origin_of(arena, report, finding, count++ < MOST_FILES);
+    EACH (Finding, finding, report->findings) {
+        if (finding->topic < ABOUT_CODE || finding->cause == CAUSE_MISSING_FACTS)
+            continue;
+        finding->origin = origin_of(arena, report, finding, count++ < MOST_FILES);
+        finding->origin.stale = stale_folders(arena, finding->origin.source);
+    }
 }

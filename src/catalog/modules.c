@@ -1,5 +1,6 @@
 #include "catalog/modules.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "tables.h"
 
@@ -22,7 +23,7 @@ static size_t position(const char *const *names, size_t count, const char *name)
  * in. */
 static void find_variant(const char *pattern, const char *path, ModuleRule *rule)
 {
-    size_t length = strcspn(pattern + 1, "*");
+    size_t length = strcspn(pattern + 1, "*?");
     for (const char *at = path; *at; at++)
         if (strncmp(at, pattern + 1, length) == 0)
             rule->set_length = (size_t)(at - path) + length - 1;
@@ -31,13 +32,28 @@ static void find_variant(const char *pattern, const char *path, ModuleRule *rule
     rule->variant_length = strcspn(path + rule->set_length, "/");
 }
 
+static bool applies(const ModulesRow *row, const char *path, bool is_specific)
+{
+    if (str_equal(row->path, "(specific)"))
+        return is_specific;
+    return str_glob(row->path, strchr(row->path, '/') ? path : path_name(path));
+}
+
+bool catalog_is_cached(const char *path)
+{
+    EACH (const ModulesRow, row, MODULES)
+        if (str_equal(row->role, "cached") && applies(row, path, false))
+            return true;
+    return false;
+}
+
 ModuleRule catalog_module(const char *path, bool is_specific)
 {
     static const char *const roles[] = {NULL,     "unused", "optional",    "only-on",
                                         "not-on", "jetson", "alternative", "by-torch"};
     static const char *const scopes[] = {"anywhere", "installed", "package"};
     EACH (const ModulesRow, row, MODULES) {
-        if (str_equal(row->path, "(specific)") ? !is_specific : !str_glob(row->path, path))
+        if (str_equal(row->role, "cached") || !applies(row, path, is_specific))
             continue;
         ModuleRule rule = {.role = (ModuleRole)position(roles, COUNT_OF(roles), row->role),
                            .scope = (ModuleScope)position(scopes, COUNT_OF(scopes), row->scope),

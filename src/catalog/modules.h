@@ -33,6 +33,9 @@ typedef struct {
 /* `is_specific`: all the file's code is for `a` or `f` targets. */
 ModuleRule catalog_module(const char *path, bool is_specific);
 
+/* Whether the path is in the cache of a package manager. */
+bool catalog_is_cached(const char *path);
+
 /* Whether a range such as "80-999" holds a compute capability. */
 bool range_holds(const char *gpus, int cc);
 

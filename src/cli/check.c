@@ -1,20 +1,8 @@
 #include "cli/command.h"
-#include "cli/progress.h"
-#include "report/text.h"
 
 static int run(Arena *arena, const Options *options)
 {
-    Progress progress;
-    FileRequest files = progress_begin(&progress, options->files);
-    files.tools = options->format == OUTPUT_MARKDOWN ? TOOLS_ALWAYS : TOOLS_FOR_FIXES;
-    Report report;
-    Error error;
-    bool ok = job_check(arena, &files, &options->machine, &report, &error);
-    progress_end(&progress);
-    if (!ok)
-        return print_error(arena, options->format, error.message);
-    return print_report(arena, options, &report, text_check,
-                        status_of(report.verdict, options->is_strict));
+    return run_judging_job(arena, options, job_check);
 }
 
 const Command CHECK_COMMAND = {

@@ -1,10 +1,13 @@
 #include "cli/command.h"
 
 #include "base/utf8.h"
+#include "cli/progress.h"
 #include "cuwhy.h"
+#include "os/file.h"
 #include "os/system.h"
 #include "report/json.h"
 #include "report/markdown.h"
+#include "report/text.h"
 
 #include <stdio.h>
 
@@ -38,7 +41,9 @@ const char *render_for_people(Arena *arena, const Options *options, const Report
     Style style = {.is_verbose = options->style.is_verbose, .is_for_bug_report = true};
     const char *text = render(arena, report, style);
     const char *user = system_setting("USER");
-    Identity identity = {.home = system_setting("HOME"),
+    const char *home = system_setting("HOME");
+    Identity identity = {.home = home,
+                         .real_home = home ? file_real_path(arena, home) : NULL,
                          .user = user ? user : system_user_name(arena),
                          .host = system_host_name(arena),
                          .version = cuwhy_version()};
@@ -60,6 +65,21 @@ int print_report(Arena *arena, const Options *options, const Report *report, Tex
     return print_result(is_json ? json_report(arena, report)
                                 : render_for_people(arena, options, report, render),
                         status);
+}
+
+int run_judging_job(Arena *arena, const Options *options, JudgingJob *job)
+{
+    Progress progress;
+    FileRequest files = progress_begin(&progress, options->files);
+    files.tools = options->format == OUTPUT_MARKDOWN ? TOOLS_ALWAYS : TOOLS_FOR_FIXES;
+    Report report;
+    Error error;
+    bool ok = job(arena, &files, &options->machine, &report, &error);
+    progress_end(&progress);
+    if (!ok)
+        return print_error(arena, options->format, error.message);
+    return print_report(arena, options, &report, text_check,
+                        status_of(report.verdict, options->is_strict));
 }
 
 int status_of(Verdict verdict, bool is_strict)

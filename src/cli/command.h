@@ -57,4 +57,10 @@ const char *render_for_people(Arena *arena, const Options *options, const Report
 int print_report(Arena *arena, const Options *options, const Report *report, TextRenderer *render,
                  int status);
 
+typedef bool JudgingJob(Arena *arena, const FileRequest *files, const MachineRequest *machine,
+                        Report *report, Error *error);
+
+/* Runs `check` or `doctor`, prints its report, and returns the status of its verdict. */
+int run_judging_job(Arena *arena, const Options *options, JudgingJob *job);
+
 int status_of(Verdict verdict, bool is_strict);

@@ -12,13 +12,24 @@ typedef struct {
     size_t platform;
 } Casting;
 
-static ModuleRule rule_for(const FileReport *file)
+/* uv also keeps whole environments in its cache, and then the cache is what is being checked. */
+static bool has_code_outside_caches(const Report *report)
+{
+    EACH (const FileReport, file, report->files)
+        if (file->has_kernels && !file->is_dependency && !catalog_is_cached(file->location))
+            return true;
+    return false;
+}
+
+static ModuleRule rule_for(const FileReport *file, bool skips_caches)
 {
     /* What the user names is what the user wants judged. */
     if (!file->has_kernels || file->is_named)
         return (ModuleRule){0};
     if (file->package && file->package->is_shadowed)
         return (ModuleRule){.role = ROLE_UNUSED, .why = "Python imports another copy"};
+    if (skips_caches && !file->is_dependency && catalog_is_cached(file->location))
+        return (ModuleRule){.role = ROLE_UNUSED, .why = "it lies in a package cache"};
     ModuleRule rule = catalog_module(file->location, file->is_specific);
     return rule.scope == SCOPE_ANYWHERE || file->package ? rule : (ModuleRule){0};
 }
@@ -114,10 +125,11 @@ static void take_effect(Casting *casting)
 void apply_roles(Arena *arena, Report *report, Strings overrides)
 {
     Casting casting = {.arena = arena, .report = report};
+    bool skips_caches = !report->is_doctor && has_code_outside_caches(report);
     for (; casting.platform < report->platforms.count; casting.platform++) {
         casting.roles = arena_alloc(&casting.scratch, report->files.count, sizeof(Role));
         for (size_t i = 0; casting.roles && i < report->files.count; i++)
-            casting.roles[i].rule = rule_for(&report->files.items[i]);
+            casting.roles[i].rule = rule_for(&report->files.items[i], skips_caches);
         if (casting.roles) {
             choose_alternatives(arena, report, casting.platform, overrides, casting.roles);
             set_extras_aside(&casting);

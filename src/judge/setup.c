@@ -3,10 +3,24 @@
 #include "base/text.h"
 #include "catalog/catalog.h"
 
+static bool is_cpu_only(const Package *package)
+{
+    return package_is_torch(package) &&
+           (package->is_cpu_only || str_ends(package->version, "+cpu"));
+}
+
+void note_cpu_torch(Arena *arena, Report *report)
+{
+    EACH (const PackageRef, package, report->installed)
+        if (is_cpu_only(*package))
+            strings_add_new(arena, &report->not_checked,
+                            arena_printf(arena, "%s, a CPU-only build that cannot use any GPU",
+                                         package_text(arena, *package)));
+}
+
 static void judge_cpu_torch(Arena *arena, const Package *torch, Report *report)
 {
-    bool says_cpu = str_ends(torch->version, "+cpu");
-    if ((!torch->is_cpu_only && !says_cpu) || report->platforms.count == 0)
+    if (!is_cpu_only(torch) || report->platforms.count == 0)
         return;
     const Platform *platform = &report->platforms.items[0];
     PUSH(arena, report->findings,

@@ -2,25 +2,20 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "formats/elf.h"
 #include "formats/ld_cache.h"
-#include "os/file.h"
+#include "loader/elf_file.h"
 #include "os/system.h"
 
 #include <string.h>
 
 bool read_linkage(Arena *arena, const char *path, Linkage *linkage)
 {
-    File file;
+    ElfFile file;
     Error ignored;
-    if (!file_open(path, &file, &ignored))
+    if (!elf_file_open(path, &file))
         return false;
-    Arena scratch = {0};
-    Elf elf;
-    bool ok = elf_read(file_source(&file), &scratch, &elf, &ignored) &&
-              elf_linkage(&elf, arena, linkage, &ignored);
-    arena_free_into(&scratch, arena);
-    file_close(&file);
+    bool ok = file.is_elf && elf_linkage(&file.elf, arena, linkage, &ignored);
+    elf_file_close(&file, arena);
     return ok;
 }
 
@@ -138,14 +133,13 @@ Found search_library(LibrarySearch *search, const Requester *requester, const ch
 static bool read_symbols(Arena *arena, const char *path, const char *prefix, bool defined,
                          Strings *names)
 {
-    File file;
+    ElfFile file;
     Error ignored;
-    Elf elf;
-    if (!file_open(path, &file, &ignored))
+    if (!elf_file_open(path, &file))
         return false;
-    bool ok = elf_read(file_source(&file), arena, &elf, &ignored) &&
-              elf_dynamic_symbols(&elf, prefix, defined, arena, names, &ignored);
-    file_close(&file);
+    bool ok =
+        file.is_elf && elf_dynamic_symbols(&file.elf, prefix, defined, arena, names, &ignored);
+    elf_file_close(&file, arena);
     return ok;
 }
 

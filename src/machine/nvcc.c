@@ -87,3 +87,12 @@ void ask_default_nvccs(Arena *arena, Tools tools)
                 archs_add(arena, &tool->targets, str_number(str_after(*line, "sm_")));
     }
 }
+
+const char *find_conda(Arena *arena)
+{
+    static const char *const names[] = {"conda", "mamba", "micromamba"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (on_path(arena, names[i]))
+            return names[i];
+    return NULL;
+}

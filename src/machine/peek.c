@@ -1,8 +1,7 @@
 #include "machine/peek.h"
 
 #include "base/bounds.h"
-#include "formats/elf.h"
-#include "os/file.h"
+#include "loader/elf_file.h"
 
 #define CHUNK (128 * KIB)
 #define LONGEST_TEXT 64
@@ -25,34 +24,24 @@ static const char *find_text(Arena *arena, Source source, const char *start, Are
 
 const char *text_in_program(Arena *arena, const char *path, const char *start)
 {
-    File file;
-    Error ignored;
-    if (!file_open(path, &file, &ignored))
+    ElfFile file;
+    if (!elf_file_open(path, &file))
         return NULL;
-    Arena scratch = {0};
-    Source source = file_source(&file);
-    Elf elf;
-    const ElfSection *constants =
-        elf_read(source, &scratch, &elf, &ignored) ? elf_section_named(&elf, ".rodata") : NULL;
+    Source source = file.elf.source;
+    const ElfSection *constants = file.is_elf ? elf_section_named(&file.elf, ".rodata") : NULL;
     if (constants)
         source = source_slice(source, constants->offset, constants->size);
-    const char *text = find_text(arena, source, start, &scratch);
-    arena_free_into(&scratch, arena);
-    file_close(&file);
+    const char *text = find_text(arena, source, start, &file.arena);
+    elf_file_close(&file, arena);
     return text;
 }
 
 bool has_section(const char *path, const char *name)
 {
-    File file;
-    Error ignored;
-    if (!file_open(path, &file, &ignored))
+    ElfFile file;
+    if (!elf_file_open(path, &file))
         return false;
-    Arena scratch = {0};
-    Elf elf;
-    bool has =
-        elf_read(file_source(&file), &scratch, &elf, &ignored) && elf_section_named(&elf, name);
-    arena_free(&scratch);
-    file_close(&file);
+    bool has = file.is_elf && elf_section_named(&file.elf, name);
+    elf_file_close(&file, NULL);
     return has;
 }

@@ -128,6 +128,11 @@ Tools find_tools(Arena *arena, Packages packages)
         EACH (const String, folder, folders)
             look_in_toolkit(&search, *folder, "the usual places", false);
     }
+    /* Where our own fixes install them. */
+    folders = system_setting("HOME") ? folder_match(arena, system_setting("HOME"), "cuda-*")
+                                     : (Strings){0};
+    EACH (const String, folder, folders)
+        look_in_toolkit(&search, *folder, "the usual places", false);
     ask_default_nvccs(arena, search.tools);
     return search.tools;
 }

@@ -1,5 +1,6 @@
 #include "model/package.h"
 
+#include "base/path.h"
 #include "base/text.h"
 
 const char *package_text(Arena *arena, const Package *package)
@@ -21,9 +22,9 @@ const Package *find_torch(Packages packages, const Package *package)
             continue;
         if (package && str_equal(torch->root, package->root))
             return torch;
-        /* Two archives, or two environments in one, have nothing to do with each other. */
-        bool is_apart = package && (package->is_in_archive || torch->is_in_archive);
-        found = found || is_apart ? found : torch;
+        bool shares_conda_prefix = package && path_within(package->root, torch->root);
+        if (!found && (torch->is_in_environment || shares_conda_prefix))
+            found = torch;
     }
     return found;
 }

@@ -18,10 +18,11 @@ typedef struct {
     const char *project; /* the source folder of an editable install */
     const char *url;     /* where pip took it from, if not from an index */
     bool is_in_archive;
-    bool is_shadowed; /* Python finds another copy first */
-    Version cuda;     /* for torch, the CUDA that it was built with */
-    bool is_cpu_only; /* for torch */
-    Strings programs; /* the CUDA compilers among its files */
+    bool is_in_environment; /* the one that is being examined, whichever of its folders */
+    bool is_shadowed;       /* Python finds another copy first */
+    Version cuda;           /* for torch, the CUDA that it was built with */
+    bool is_cpu_only;       /* for torch */
+    Strings programs;       /* the CUDA compilers among its files */
 } Package;
 
 typedef Package *PackageRef;
@@ -43,6 +44,8 @@ typedef struct {
     const char *project; /* from a text in the binary: a name in data/recipes.tsv */
     const char *source;  /* the folder of its source */
     const char *build;   /* the folder of its CMake build */
+    Strings stale;       /* the folders that setuptools left in that of the source */
+    bool is_torch_jit;   /* torch compiled it on first use */
     const char *cmake_project;
     const char *cmake_nvcc;
     Strings cmake_switches; /* the -D options that turned CUDA on */
@@ -58,5 +61,5 @@ const char *package_text(Arena *arena, const Package *package);
 /* conda calls it "pytorch". */
 bool package_is_torch(const Package *package);
 
-/* The torch that Python would import beside `package`, or in any case if that is NULL. */
+/* The torch that Python would import beside `package`, or, for NULL, in the environment. */
 const Package *find_torch(Packages packages, const Package *package);

@@ -75,7 +75,8 @@ typedef struct {
     bool sees_host; /* and nothing about it is described, so its libraries count */
     bool has_tools; /* they were looked for */
     const char *home;
-    Tools tools; /* the compilers here, whichever machines are meant */
+    const char *conda; /* the conda, mamba or micromamba on PATH, or NULL */
+    Tools tools;       /* the compilers here, whichever machines are meant */
     Strings not_checked;
     bool lists_kernels;
     size_t files_without_code; /* seen in folders, and left out of `files` */

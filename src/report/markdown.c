@@ -21,6 +21,20 @@ static const char *hide_after(Arena *arena, const char *text, const char *prefix
     return text_string(&out);
 }
 
+/* The "name:token@" of a URL. */
+static const char *hide_logins(Arena *arena, const char *text)
+{
+    Text out = {.arena = arena};
+    for (const char *at; (at = strstr(text, "://")) != NULL;) {
+        at += strlen("://");
+        text_add_n(&out, text, (size_t)(at - text));
+        size_t length = strcspn(at, "@/ \n");
+        text = at[length] == '@' ? at + length + 1 : at;
+    }
+    text_add(&out, text);
+    return text_string(&out);
+}
+
 static bool is_in_path(const char *text, const char *at)
 {
     while (at > text && !is_space(at[-1]))
@@ -48,8 +62,11 @@ static const char *hide_word(Arena *arena, const char *text, const char *word, b
 
 static const char *redact(Arena *arena, const Report *report, const char *text, Identity identity)
 {
-    if (identity.home && strlen(identity.home) > 1)
-        text = hide_word(arena, text, identity.home, true, "~");
+    const char *homes[] = {identity.real_home, identity.home};
+    for (size_t i = 0; i < COUNT_OF(homes); i++)
+        if (homes[i] && strlen(homes[i]) > 1)
+            text = hide_word(arena, text, homes[i], true, "~");
+    text = hide_logins(arena, text);
     text = hide_after(arena, text, "/home/", "/:' \n", "USER");
     text = hide_after(arena, text, "/Users/", "/:'\n", "USER");
     text = hide_after(arena, text, "GPU-", ",' \n", "...");

@@ -6,6 +6,7 @@
 /* Each may be NULL. */
 typedef struct {
     const char *home;
+    const char *real_home; /* with its links resolved */
     const char *user;
     const char *host;
     const char *version; /* cuwhy's own */

@@ -121,6 +121,10 @@ static void read_json(Arena *arena, const char *text, Package *facts)
         facts->url = arena_printf(arena, "git+%s@%s", url, commit);
     else if (url && str_starts(url, "file://") && json_object_get(object, "dir_info"))
         facts->url = percent_decoded(arena, str_after(url, "file://"));
+    const char *inner = json_string_value(json_object_get(object, "subdirectory"));
+    if (facts->url && inner)
+        facts->url =
+            arena_printf(arena, commit ? "%s#subdirectory=%s" : "%s/%s", facts->url, inner);
     facts->name = arena_copy(arena, json_string_value(json_object_get(object, "name")));
     facts->version = arena_copy(arena, json_string_value(json_object_get(object, "version")));
     json_decref(object);

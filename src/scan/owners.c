@@ -165,6 +165,23 @@ void owners_add_folder(Owners *owners, const char *folder)
     arena_free_into(&scratch, owners->arena);
 }
 
+/* `setup.py install` leaves a folder named like "name-1.0-py3.10-linux-x86_64.egg", and no list. */
+static void add_egg(Owners *owners, const char *folder)
+{
+    if (!str_glob("*-*.egg", path_name(folder)) || map_get(&owners->by_folder, folder, NULL))
+        return;
+    Package *package = arena_alloc(owners->arena, 1, sizeof *package);
+    if (!package)
+        return;
+    name_by_folder(owners->arena, folder, package);
+    package->version =
+        arena_copy_n(owners->arena, package->version, strcspn(package->version, "-"));
+    package->root = path_parent(owners->arena, folder);
+    map_put(owners->scratch, &owners->by_folder, arena_copy(owners->scratch, folder),
+            owners->packages.count);
+    PUSH(owners->arena, owners->packages, package);
+}
+
 const Package *owner_of(Owners *owners, const char *location)
 {
     Arena scratch = {0};
@@ -176,6 +193,7 @@ const Package *owner_of(Owners *owners, const char *location)
         folder = path_parent(&scratch, folder);
         if (!strstr(path, "!/"))
             owners_add_folder(owners, folder);
+        add_egg(owners, folder);
         if (index == NOT_FOUND)
             map_get(&owners->by_folder, folder, &index);
     }

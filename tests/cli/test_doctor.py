@@ -178,3 +178,28 @@ def test_markdown_answers_what_maintainers_ask_and_names_nobody(tmp_path):
     assert "not a toolkit" in text and "~/HOST/env" in text and "maria" not in text
     hidden = cuwhy("--format=markdown", env={**env, "CUDA_VISIBLE_DEVICES": "GPU-0abc0000"}).stdout
     assert "GPU-..." in hidden and "0abc" not in hidden
+
+
+def test_meson_keeps_an_editable_extension_in_its_build_folder(tmp_path):
+    project = lay_out(tmp_path / "project", {"build/cp310/_ext.so": NARROW})
+    assert blamed(doctor({}, "--env", venv(tmp_path / "env", {"x.pth": f"{project}\n"}))) == [None]
+
+
+def test_an_egg_has_an_owner(tmp_path):
+    prefix = venv(tmp_path, {"mamba_ssm-1.2.0-py3.10-linux-x86_64.egg/scan.so": NARROW})
+    package = doctor({}, "--env", prefix)["findings"][0]["package"]
+    assert package == {"name": "mamba-ssm", "version": "1.2.0"}
+
+
+def test_check_says_that_a_cpu_only_torch_uses_no_gpu(tmp_path):
+    parsed = check(venv(tmp_path, torch("2.4.0+cpu", None), MAMBA), "8.6")
+    assert "CPU-only" in parsed["not_checked"][0]
+
+
+def test_markdown_hides_a_linked_home_and_logins(tmp_path):
+    record = json.dumps({"url": "https://me:secret@example.org/x", "vcs_info": {"commit_id": "a"}})
+    venv(tmp_path / "disk7/env", MAMBA, {"mamba_ssm-1.2.0.dist-info/direct_url.json": record})
+    (tmp_path / "home").symlink_to("disk7")
+    env = {**GP100, "HOME": tmp_path / "home"}
+    text = cuwhy("--env", tmp_path / "home/env", "--format=markdown", env=env).stdout
+    assert "https://example.org/x" in text and "disk7" not in text

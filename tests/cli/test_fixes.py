@@ -1,5 +1,6 @@
 """Fixes that suit the package, its version, the compiler and the whole machine."""
 
+import json
 import shlex
 import subprocess
 
@@ -195,16 +196,52 @@ def test_a_project_is_known_by_its_binary(text, expected, tmp_path, shell):
     assert expected in check(program, "T4", "550", env=shell)["findings"][0]["fixes"][0]["command"]
 
 
-def test_torch_extensions_outside_any_package(tmp_path, shell):
-    in_place = extension(lay_out(tmp_path, {"project/setup.py": ""}) / "project/ops/_C.so")
-    cached = extension(tmp_path / "torch_extensions/py310_cu121/op/op.so")
-    first, second = (
-        check(path, "T4", env=shell)["findings"][0]["fixes"][0] for path in (in_place, cached)
+def test_only_what_a_build_made_is_deleted(tmp_path, shell):
+    made = {
+        "project/setup.py": "",
+        "project/build/temp.linux-x86_64/a.o": "",
+        "project/build/mine.sh": "",
+    }
+    lay_out(tmp_path, {**made, "torch_extensions/py310_cu121/op/build.ninja": ""})
+    paths = [
+        "project/ops/_C.so",
+        "torch_extensions/py310_cu121/op/op.so",
+        "torch_extensions/a/b/c.so",
+    ]
+    commands = [
+        check(extension(tmp_path / path), "T4", env=shell)["findings"][0]["fixes"][0]["command"]
+        for path in paths
+    ]
+    assert f"&& rm -rf {tmp_path}/project/build/temp.linux-x86_64 && TORCH_CUDA" in commands[0]
+    assert commands[1] == f"rm -f {tmp_path / paths[1]} && export TORCH_CUDA_ARCH_LIST=7.5"
+    assert "rm " not in commands[2]
+
+
+@pytest.mark.parametrize("version", ["2.2.4", "2.2.5"])
+def test_a_fork_or_checkout_is_not_replaced_by_upstream(version, tmp_path, shell):
+    def last_words(record):
+        lay_out(
+            tmp_path / "env" / SITE,
+            {f"mamba_ssm-{version}.dist-info/direct_url.json": json.dumps(record)},
+        )
+        return finding_for(tmp_path, shell, "mamba-ssm", version)["fixes"][0]["command"]
+
+    fork = {
+        "url": "https://example.org/fork",
+        "vcs_info": {"commit_id": "abc"},
+        "subdirectory": "x",
+    }
+    assert last_words(fork).endswith("'git+https://example.org/fork@abc#subdirectory=x'")
+    checkout = lay_out(tmp_path / "checkout", {"setup.py": ""})
+    assert last_words({"url": checkout.as_uri(), "dir_info": {"editable": True}}).endswith(
+        f"-e {checkout}"
     )
-    assert first["command"].startswith(
-        f"cd {tmp_path}/project && rm -rf build && TORCH_CUDA_ARCH_LIST=7.5"
-    )
-    assert second["command"] == f"rm -rf {cached.parent} && export TORCH_CUDA_ARCH_LIST=7.5"
+
+
+def test_a_toolkit_that_a_fix_installed_is_found_again(tmp_path):
+    nvcc(tmp_path / "cuda-12.4", "12.4")
+    fix = finding_for(tmp_path, {"HOME": tmp_path}, "mamba-ssm", "2.2.5")["fixes"][0]
+    assert fix["command"].startswith(f"CUDA_HOME={tmp_path}/cuda-12.4 ")
 
 
 def test_forms_that_take_no_added_gencode(shell):

@@ -3,7 +3,7 @@ import shutil
 import subprocess
 
 import pytest
-from harness import ROOT, check, cuwhy, nvcc, standin
+from harness import ROOT, check, cuwhy, nvcc, standin, torch, venv
 
 
 def flags(system, *arguments, **env):
@@ -85,3 +85,13 @@ def test_a_real_nvcc_takes_the_flags_and_the_build_runs(tmp_path):
         [real, "-fatbin", *value, ROOT / "tests/kernels/scale.cu", "-o", out], check=True
     )
     assert [check(out, gpu)["verdict"] for gpu in ("T4", "A100")] == ["runs", "runs"]
+
+
+def test_with_no_driver_the_last_toolkit_of_the_major_is_named(tmp_path):
+    assert "cuda-version=12.9" in flags("nvcc", "--gpu=6.1", PATH=nvcc(tmp_path, "13.0")).stderr
+
+
+def test_torch_takes_only_its_own_cuda_major(tmp_path):
+    env = {"VIRTUAL_ENV": venv(tmp_path / "env", torch()), "PATH": nvcc(tmp_path, "13.0")}
+    assert "refuses to build with nvcc 13.0" in flags("torch", "--gpu=8.6", **env).stderr
+    assert flags("cmake", "--gpu=8.6", **env).stderr == ""

@@ -115,3 +115,28 @@ def test_a_module_counts_on_the_gpus_that_use_it(tmp_path):
 def test_one_good_library_does_not_hide_a_bad_one(tmp_path):
     lay_out(tmp_path, distribution("pkg", "1", {"pkg/a.so": WIDE, "pkg/b.so": AMPERE}))
     assert blamed(check(tmp_path, "7.5")) == ["pkg"]
+
+
+@pytest.mark.parametrize("path", ["cuda_volume/b.so", "cuda_voxels.so", "cutensor_demo/b.so"])
+def test_a_name_that_only_resembles_a_rule(path, tmp_path):
+    lay_out(tmp_path, {"cuda_vecadd/a.so": WIDE, "cuda_version.so": WIDE, path: AMPERE})
+    assert check(tmp_path, "7.5")["verdict"] == "fails"
+
+
+@pytest.mark.parametrize(
+    "place", ["cuda_venv", "env_sm90", "nvshmem/.venv", ".cache/uv/archive-v0/x"]
+)
+def test_where_the_environment_lies_does_not_matter(place, tmp_path):
+    sparse = distribution("sparse", "1", {"cusparselt/lib/libcusparseLt.so.0": AMPERE})
+    assert check(venv(tmp_path / place, torch(), sparse), "6.1")["verdict"] == "runs"
+
+
+def test_a_package_cache_beside_an_environment_does_not_count(tmp_path):
+    lay_out(venv(tmp_path / "env", torch()).parent, {"miniconda3/pkgs/old/libx.so": AMPERE})
+    assert check(tmp_path, "6.1")["verdict"] == "runs"
+
+
+def test_the_torch_of_another_environment_chooses_nothing(tmp_path):
+    venv(tmp_path / "a", torch(cuda="11.7"))
+    venv(tmp_path / "b", bitsandbytes("0.45.0"))
+    assert check(tmp_path, "6.1")["verdict"] == "runs"

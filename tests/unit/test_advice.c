@@ -43,7 +43,7 @@ static void add_failure(Case *c, Version toolkit)
     const char *name =
         str_replace(arena, str_split(arena, c->recipe->names, ' ').items[0], "*", "");
     c->package = (Package){.name = name, .version = c->recipe->from_version, .root = "/site"};
-    FileReport file = {.path = "/torch_extensions/a/b/x.so",
+    FileReport file = {.path = "/site/x.so",
                        .name = "x.so",
                        .package = &c->package,
                        .toolkit = toolkit,
@@ -62,7 +62,9 @@ static void add_failure(Case *c, Version toolkit)
                    .gpu = first->gpu,
                    .driver = first->driver,
                    .machines = first->machines,
-                   .origin = {.source = "/src", .build = "/src/build"}});
+                   .origin = {.source = "/src",
+                              .build = "/src/build",
+                              .is_torch_jit = str_equal(name, "(torch-jit)")}});
     PUSH(arena, c->report.tools,
          (Tool){.path = "/cuda/bin/nvcc", .root = "/cuda", .version = toolkit, .systems = ~0U});
 }
