@@ -45,6 +45,10 @@ static void advise_other_release(Arena *arena, const Report *report, Finding *fi
 
 static void advise_other_build(Arena *arena, const Report *report, Finding *finding)
 {
+    if (finding->cause == CAUSE_JETSON_GENERIC_BUILD && is_torch(finding))
+        PUSH(arena, finding->fixes,
+             (Fix){.summary = "install NVIDIA's build of torch for your JetPack; the plain ARM "
+                              "wheel is for servers."});
     if (waits_for_torch(report, finding))
         PUSH(arena, finding->fixes,
              (Fix){.summary = "mend torch first, and then run cuwhy again."});

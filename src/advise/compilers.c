@@ -149,6 +149,10 @@ const char *install_prefix(Arena *arena, const Report *report, Version toolkit)
 
 const char *install_command(Arena *arena, const Report *report, Version toolkit)
 {
+    /* A Jetson's toolkit comes with JetPack; the one for ARM servers does not run on it. */
+    EACH (const Platform, platform, report->platforms)
+        if (catalog_architecture(platform->gpu.cc).is_tegra)
+            return NULL;
     if (version_compare(toolkit, catalog_feature("conda-forge-has-nvcc")) < 0)
         return NULL;
     return arena_printf(arena,

@@ -190,6 +190,9 @@ static bool make_fix(const Job *job, const Recipe *recipe, Fix *fix)
     if (fix->confidence == CONFIDENCE_TESTED && (!compiler.is_default || job->origin->uses_uv))
         fix->confidence = CONFIDENCE_DERIVED;
     PUSH(arena, fix->details, recipe->note);
+    if (fix->command && str_equal(job->file->platform, "windows"))
+        PUSH(arena, fix->details,
+             "The command is for a POSIX shell: on Windows, set the same variables first.");
     return true;
 }
 

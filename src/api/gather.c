@@ -9,9 +9,17 @@
 #include "os/file.h"
 #include "os/system.h"
 
-void gather_begin(Gathering *gathering, Arena *arena, Report *report)
+static void report_walking(const void *context)
 {
-    *gathering = (Gathering){.arena = arena, .report = report};
+    const FileRequest *request = context;
+    request->progress(request->progress_context, 0, 0);
+}
+
+void gather_begin(Gathering *gathering, Arena *arena, const FileRequest *request, Report *report)
+{
+    *gathering = (Gathering){.arena = arena, .request = request, .report = report};
+    gathering->walk.tick = request->progress ? report_walking : NULL;
+    gathering->walk.tick_context = request;
     gathering->walk.arena = &gathering->scratch;
     gathering->owners = (Owners){.arena = arena, .scratch = &gathering->scratch};
 }
@@ -69,7 +77,7 @@ static Strings overrides(Arena *arena, const Report *report)
     return settings;
 }
 
-void gather_end(Gathering *gathering, const FileRequest *request, bool is_judging)
+void gather_end(Gathering *gathering, bool is_judging)
 {
     Arena *arena = gathering->arena;
     Report *report = gathering->report;
@@ -79,7 +87,7 @@ void gather_end(Gathering *gathering, const FileRequest *request, bool is_judgin
         is_judging ? follow_dependencies(walk, report->sees_host, sites) : (UnmetNeeds){0};
 
     Examination all = {.files_without_code = walk->passed_over};
-    Examination *each = examine_inputs(walk, request, report->platforms);
+    Examination *each = examine_inputs(walk, gathering->request, report->platforms);
     for (size_t i = 0; each && i < walk->inputs.count; i++) {
         place_files(arena, &walk->inputs.items[i], each[i].files, report);
         examination_append(&all, &each[i]);

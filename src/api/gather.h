@@ -7,6 +7,7 @@
 
 typedef struct {
     Arena *arena;
+    const FileRequest *request;
     Report *report;
     Arena scratch;
     Walk walk;
@@ -14,7 +15,7 @@ typedef struct {
 } Gathering;
 
 /* Between the two, give the walk its paths. The gathering must stay in place. */
-void gather_begin(Gathering *gathering, Arena *arena, Report *report);
+void gather_begin(Gathering *gathering, Arena *arena, const FileRequest *request, Report *report);
 
 /* `is_judging`: follow dependencies, and hold the files against the report's platforms. */
-void gather_end(Gathering *gathering, const FileRequest *request, bool is_judging);
+void gather_end(Gathering *gathering, bool is_judging);

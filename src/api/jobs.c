@@ -56,10 +56,10 @@ bool job_check(Arena *arena, const FileRequest *files, const MachineRequest *mac
     if (!begin(arena, machine, report, error))
         return false;
     Gathering gathering;
-    gather_begin(&gathering, arena, report);
+    gather_begin(&gathering, arena, files, report);
     EACH (const String, path, files->paths)
         walk_path(&gathering.walk, *path);
-    gather_end(&gathering, files, true);
+    gather_end(&gathering, true);
     note_cpu_torch(arena, report);
     if (files->tools == TOOLS_ALWAYS ||
         (files->tools == TOOLS_FOR_FIXES && report->findings.count > 0))
@@ -77,9 +77,9 @@ bool job_doctor(Arena *arena, const FileRequest *files, const MachineRequest *ma
     report->is_doctor = true;
     report->environment = environment;
     Gathering gathering;
-    gather_begin(&gathering, arena, report);
+    gather_begin(&gathering, arena, files, report);
     Packages packages = environment ? walk_environment(&gathering, environment) : (Packages){0};
-    gather_end(&gathering, files, true);
+    gather_end(&gathering, true);
     add_tools(arena, report, packages);
     if (!enough_memory(arena, error))
         return false;
@@ -91,10 +91,10 @@ bool job_list(Arena *arena, const FileRequest *files, Report *report, Error *err
 {
     *report = (Report){.lists_kernels = files->lists_kernels};
     Gathering gathering;
-    gather_begin(&gathering, arena, report);
+    gather_begin(&gathering, arena, files, report);
     EACH (const String, path, files->paths)
         walk_path(&gathering.walk, *path);
-    gather_end(&gathering, files, false);
+    gather_end(&gathering, false);
     report->findings.count = 0;
     return enough_memory(arena, error);
 }

@@ -4,7 +4,7 @@
 #include "machine/choose.h"
 #include "model/report.h"
 
-/* Called now and then while files are being read, on the caller's thread. */
+/* Called now and then, on the caller's thread; with zeros while it is still looking for files. */
 typedef void ProgressHandler(void *context, uint64_t bytes_done, uint64_t bytes_in_all);
 
 /* Looking for the local compilers runs nvcc, to ask what it can build. */

@@ -5,17 +5,21 @@
 #include <inttypes.h>
 
 #define QUIET_MILLISECONDS 1000
+#define PAUSE_MILLISECONDS 90
 #define LINE_WIDTH 60
 
 static void show(void *context, uint64_t done, uint64_t total)
 {
     Progress *progress = context;
     int64_t elapsed = system_milliseconds() - progress->start;
-    if (elapsed < QUIET_MILLISECONDS)
+    if (elapsed < QUIET_MILLISECONDS || elapsed < progress->shown_at + PAUSE_MILLISECONDS)
         return;
-    progress->is_shown = true;
-    fprintf(stderr, "\rreading: %" PRIu64 " of %" PRIu64 " MB, %" PRId64 " s", done / 1000000,
-            total / 1000000, elapsed / 1000);
+    progress->shown_at = elapsed;
+    if (total == 0)
+        fprintf(stderr, "\rlooking for files: %" PRId64 " s", elapsed / 1000);
+    else
+        fprintf(stderr, "\rreading: %" PRIu64 " of %" PRIu64 " MB, %" PRId64 " s   ",
+                done / 1000000, total / 1000000, elapsed / 1000);
 }
 
 FileRequest progress_begin(Progress *progress, FileRequest request)
@@ -30,6 +34,6 @@ FileRequest progress_begin(Progress *progress, FileRequest request)
 
 void progress_end(const Progress *progress)
 {
-    if (progress->is_shown)
+    if (progress->shown_at > 0)
         fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     int64_t start;
-    bool is_shown;
+    int64_t shown_at; /* 0 until it has been shown */
 } Progress;
 
 /* The request, with a handler if standard error is a terminal. */

@@ -68,6 +68,8 @@ static void visit_folder(Walk *walk, const char *path, bool is_named)
     Arena scratch = {0};
     Strings names;
     Error error;
+    if (walk->tick)
+        walk->tick(walk->tick_context);
     if (!folder_list(path, &scratch, &names, &error))
         add_problem(walk, path, error.message, is_named);
     if (strings_contain(names, "oci-layout") && strings_contain(names, "index.json")) {

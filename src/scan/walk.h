@@ -23,6 +23,8 @@ typedef struct {
     size_t passed_over; /* files of no kind that can hold GPU code */
     Map seen;           /* from a file's identity to its input */
     Strings links;
+    void (*tick)(const void *context); /* called for each folder; may be NULL */
+    const void *tick_context;
     bool is_installed; /* only what Python could load: no archives, and no source by its name */
     bool is_project;   /* and no build folders, hidden folders or other environments */
 } Walk;

@@ -351,3 +351,11 @@ def test_an_extension_waits_for_its_torch(tmp_path):
         "install th",
         "mend torch",
     ]
+
+
+def test_a_jetson_is_sent_to_jetpack(tmp_path):
+    parsed = report(
+        "--env", venv(tmp_path, torch(library="12.4-70_80.so")), "--gpu=Orin", "--driver=12.6"
+    )
+    first, second = parsed["findings"][0]["fixes"]
+    assert "JetPack" in first["summary"] and "conda" not in second["command"]
