@@ -40,6 +40,8 @@ def peak_mib(command: Command) -> float:
 
 def measure(command: Command, runs: int, status: int = 0) -> Cost:
     """The median time. The run that measures memory also warms the cache."""
+    # Files that an earlier step wrote would otherwise be flushed during this one.
+    os.sync()
     mib = peak_mib(command)
     return Cost(statistics.median(run_once(command, status) for _ in range(runs)), mib)
 
