@@ -82,6 +82,9 @@ static void advise_code(Arena *arena, const Report *report, Finding *finding)
                               "CUDA_DISABLE_JIT"});
         return;
     }
+    /* torch's extras for single GPUs are the same in every wheel, and in a rebuild. */
+    if (finding->verdict == VERDICT_PARTIAL && is_torch(finding))
+        return;
     if (finding->cause != CAUSE_DRIVER_LACKS_GPU)
         advise_other_build(arena, report, finding);
     if (verdict_passes(finding->verdict))

@@ -32,7 +32,7 @@ void *vec_reserve(Arena *arena, void *items, size_t count, size_t *capacity, siz
 
 #define SORT(vec, compare)                                                                         \
     do {                                                                                           \
-        if ((vec).count > 1)                                                                       \
+        if ((vec).items && (vec).count > 1)                                                        \
             qsort((vec).items, (vec).count, sizeof *(vec).items, compare);                         \
     } while (0)
 

@@ -359,3 +359,8 @@ def test_a_jetson_is_sent_to_jetpack(tmp_path):
     )
     first, second = parsed["findings"][0]["fixes"]
     assert "JetPack" in first["summary"] and "conda" not in second["command"]
+
+
+def test_no_other_wheel_is_offered_for_torchs_own_extras(tmp_path):
+    parsed = check(venv(tmp_path, torch(library="12.4-70_80_90+90a.so")), "8.6")
+    assert (parsed["verdict"], parsed["findings"][0]["fixes"]) == ("partial", [])

@@ -31,6 +31,8 @@ def test_the_row_matches_the_wheel(row, tmp_path):
     assert main == [f"sm_{arch}" for arch in row["cubins"].split()]
     assert "cu" + library["toolkit"].replace(".", "") == row["index"]
     others = [f"--gpu={target}" for target in main[1:]]
-    assert check(path, main[0], None, *others)["verdict"] in ("runs", "jit")
+    # 1.13 links in kernels that only Ampere calls.
+    expected = ["partial"] if row["torch"] == "1.13" else ["runs", "jit"]
+    assert check(path, main[0], None, *others)["verdict"] in expected
     for wheel in tmp_path.glob("*.whl"):
         wheel.unlink()
