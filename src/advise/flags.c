@@ -4,6 +4,7 @@
 #include "advise/spelling.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "judge/judge.h"
 
 static const char *what_can(Arena *arena, const Report *report, const Demand *demand,
                             BuildSystem system)
@@ -26,11 +27,7 @@ static const char *what_can(Arena *arena, const Report *report, const Demand *de
 
 static const char *driver_obstacle(Arena *arena, const Platform *platform)
 {
-    Architecture gpu = catalog_architecture(platform->gpu.cc);
-    Version cuda = platform->driver.cuda;
-    if (!version_known(cuda) || platform->gpu.is_served ||
-        ((!gpu.last_driver || version_compare(cuda, catalog_branch_cuda(gpu.last_driver)) <= 0) &&
-         version_compare(cuda, catalog_branch_cuda(gpu.first_driver)) >= 0))
+    if (judge_driver_for_gpu(platform) == REASON_NONE)
         return NULL;
     return arena_printf(arena, "%s does not support %s, so no build can run there.",
                         driver_text(arena, platform->driver), gpu_text(arena, platform->gpu));

@@ -24,14 +24,6 @@ void gather_begin(Gathering *gathering, Arena *arena, const FileRequest *request
     gathering->owners = (Owners){.arena = arena, .scratch = &gathering->scratch};
 }
 
-static Strings copy_strings(Arena *arena, Strings strings)
-{
-    Strings copy = {0};
-    EACH (const String, text, strings)
-        PUSH(arena, copy, arena_copy(arena, *text));
-    return copy;
-}
-
 static void place_files(Arena *arena, const Input *input, FileReports files, Report *report)
 {
     if (files.count == 0)
@@ -44,7 +36,7 @@ static void place_files(Arena *arena, const Input *input, FileReports files, Rep
                                              : arena_printf(arena, "%s%s", location, inner);
         file->is_named = input->is_named && !is_member;
         file->is_dependency = input->is_dependency;
-        file->chain = copy_strings(arena, input->chain);
+        file->chain = strings_copy(arena, input->chain);
         file->date = is_member || !input->modified ? NULL : system_date(arena, input->modified);
         if (input->is_named && file->problem && str_equal(file->path, input->path))
             strings_add_new(arena, &report->input_errors,

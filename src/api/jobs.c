@@ -43,7 +43,6 @@ static bool end(Arena *arena, Report *report, Error *error)
 static void add_tools(Arena *arena, Report *report, Packages packages)
 {
     report->tools = find_tools(arena, packages);
-    report->has_tools = true;
     report->conda = find_conda(arena);
     report->home = arena_copy(arena, system_setting("HOME"));
     if (report->is_local)

@@ -75,8 +75,7 @@ void judge_needs(Gathering *gathering, UnmetNeeds unmet)
                            .path = arena_copy(arena, input->path),
                            .package = owner_of(&gathering->owners, location)};
         PUSH(arena, finding.machines, 0);
-        EACH (const String, link, input->chain)
-            PUSH(arena, finding.chain, arena_copy(arena, *link));
+        finding.chain = strings_copy(arena, input->chain);
         describe(arena, need, &finding);
         PUSH(arena, report->findings, finding);
     }

@@ -236,6 +236,14 @@ const char *strings_list(Arena *arena, Strings strings, size_t most)
     return text_string(&text);
 }
 
+Strings strings_copy(Arena *arena, Strings strings)
+{
+    Strings copy = {0};
+    EACH (const String, text, strings)
+        PUSH(arena, copy, arena_copy(arena, *text));
+    return copy;
+}
+
 bool strings_contain(Strings strings, const char *text)
 {
     EACH (String, item, strings)

@@ -73,6 +73,8 @@ Strings str_split(Arena *arena, const char *text, char separator);
 const char *strings_join(Arena *arena, Strings strings, const char *separator);
 /* "a, b and c", with at most `most` names and a count of the rest. */
 const char *strings_list(Arena *arena, Strings strings, size_t most);
+/* The strings too, not only the list. */
+Strings strings_copy(Arena *arena, Strings strings);
 bool strings_contain(Strings strings, const char *text);
 void strings_add_new(Arena *arena, Strings *strings, const char *text);
 /* Sorts, and drops repeats. */

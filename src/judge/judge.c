@@ -53,18 +53,26 @@ static bool is_below_floor(const Build *build, Driver driver)
     return version_compare(release, version_parse(floor)) < 0;
 }
 
+Reason judge_driver_for_gpu(const Platform *platform)
+{
+    Version cuda = platform->driver.cuda;
+    if (!version_known(cuda) || platform->gpu.is_served)
+        return REASON_NONE;
+    Architecture gpu = catalog_architecture(platform->gpu.cc);
+    if (gpu.last_driver && version_compare(cuda, catalog_branch_cuda(gpu.last_driver)) > 0)
+        return REASON_DRIVER_DROPPED_GPU;
+    if (gpu.first_driver && version_compare(cuda, catalog_branch_cuda(gpu.first_driver)) < 0)
+        return REASON_DRIVER_PREDATES_GPU;
+    return REASON_NONE;
+}
+
 /* What stops the program before any kernel is looked at. */
 static Reason driver_obstacle(const Build *build, const Platform *platform, const Loader *loader)
 {
+    Reason lack = judge_driver_for_gpu(platform);
+    if (lack != REASON_NONE)
+        return lack;
     Version cuda = platform->driver.cuda;
-    if (version_known(cuda) && !platform->gpu.is_served) {
-        int first = loader->gpu.first_driver;
-        int last = loader->gpu.last_driver;
-        if (last && version_compare(cuda, catalog_branch_cuda(last)) > 0)
-            return REASON_DRIVER_DROPPED_GPU;
-        if (first && version_compare(cuda, catalog_branch_cuda(first)) < 0)
-            return REASON_DRIVER_PREDATES_GPU;
-    }
     if (version_known(cuda) && is_below_floor(build, platform->driver))
         return platform->driver.cuda_is_at_least && !loader->gpu.is_tegra ? REASON_UNKNOWN_DRIVER
                                                                           : REASON_RUNTIME_TOO_NEW;

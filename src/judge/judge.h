@@ -19,6 +19,9 @@ typedef struct {
 /* The arena serves `to_open` and working space. */
 Judgement judge_build(const Build *build, const Platform *platform, Arena *arena);
 
+/* Why the driver cannot drive the GPU at all, or REASON_NONE. */
+Reason judge_driver_for_gpu(const Platform *platform);
+
 /* The toolkit whose runtime the build starts, as far as that is known. */
 Version judge_runtime(const Build *build);
 

@@ -73,7 +73,6 @@ typedef struct {
     bool is_doctor;
     bool is_local;  /* the one machine is the one that we run on */
     bool sees_host; /* and nothing about it is described, so its libraries count */
-    bool has_tools; /* they were looked for */
     const char *home;
     const char *conda; /* the conda, mamba or micromamba on PATH, or NULL */
     Tools tools;       /* the compilers here, whichever machines are meant */
