@@ -92,7 +92,8 @@ Selection selection_around(Arena *arena, const Situation *situation, const Findi
     Selection selection = {arena,
                            {situation->table, platforms, abi_of(situation, finding),
                             finding->culprit.origin.python_version,
-                            torch ? torch->cuda : (Version){0}, .shelves = shelves},
+                            torch ? torch->cuda : (Version){0}, .shelves = shelves,
+                            .only_pypi = situation->workshop.preferences.only_own_index},
                            .is_from_text = situation->is_from_text};
     PUSH(arena, selection.residents, resident_of(situation, shelves, culprit));
     EACH (const PackageRef, each, situation->installed) {

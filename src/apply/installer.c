@@ -90,7 +90,9 @@ bool installer_run(const Bench *bench, FixStep step, const File *output, Strings
                .output = output,
                .on_line = hear,
                .context = &(Listener){bench, lines}};
-    Error why;
-    return run_program(arena, &run, &why) ||
-           FAIL(error, "%s failed (%.200s)", installer_name(step.installer), why.message);
+    if (run_program(arena, &run, error))
+        return true;
+    error_set_kind(error, error->kind, "%s %s (%.200s)", installer_name(step.installer),
+                   error->kind == ERROR_INTERRUPTED ? "was interrupted" : "failed", error->message);
+    return false;
 }

@@ -92,7 +92,7 @@ static bool settle(const Bench *bench, Resolution *resolution, Error *error)
     bool is_amended = true;
     for (int round = 0; is_amended && round < MOST_ROUNDS; round++) {
         if (!preview_plan(bench, resolution, error)) {
-            if (faults.count == 0)
+            if (faults.count == 0 || error->kind == ERROR_INTERRUPTED)
                 return false;
             break;
         }

@@ -10,6 +10,7 @@ typedef enum {
     ERROR_PLAIN,
     ERROR_LIMIT,
     ERROR_NO_MEMORY,
+    ERROR_INTERRUPTED, /* by Ctrl-C */
 } ErrorKind;
 
 typedef struct {

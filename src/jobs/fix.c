@@ -37,9 +37,59 @@ static void apply(FixJob *job, const Resolution *resolution, FixResult *result)
         result->outcome = OUTCOME_REFUSED;
         result->message = "Nothing was changed. With --yes it goes ahead without asking.";
     } else {
-        job->machine.already_read = result->report.machines;
         change_environment(bench, &record, (Checker){check_again, job}, result);
     }
+}
+
+/* The first that the plan needs beside the user's own, or NULL. */
+static const char *other_index(const FixPlan *plan)
+{
+    EACH (const FixStep, step, plan->steps)
+        if (step->index)
+            return step->index;
+    return NULL;
+}
+
+/* A cure for a part must not take the place of one for the whole. */
+static bool can_stand_in(const FixPlan *second, const FixPlan *first)
+{
+    return second && second->steps.count > 0 && !other_index(second) &&
+           (second->verdict_after != VERDICT_FAILS || first->verdict_after == VERDICT_FAILS);
+}
+
+/*
+ * A project's own index may be out of reach, as behind a company's mirror. `error` comes with the
+ * reason why the first plan does not resolve.
+ */
+static bool resolve_second_plan(const FixJob *job, Resolution *resolution, FixResult *result,
+                                Error *error)
+{
+    const Bench *bench = &job->bench;
+    const FixPlan *first = result->report.plan;
+    const char *index = other_index(first);
+    if (!index || error->kind != ERROR_PLAIN)
+        return false;
+    FixJob narrow = *job;
+    narrow.machine.preferences.only_own_index = true;
+    Report report;
+    Error why;
+    if (!check_again(&narrow, &report, &why) || !can_stand_in(report.plan, first))
+        return FAIL(error, "%s. It needs %s, and I know of no cure without that index",
+                    error->message, index);
+    const char *note = arena_printf(bench->arena,
+                                    "The first plan, which needs %s, does not resolve: %s. This "
+                                    "one needs only your own index.",
+                                    index, error->message);
+    bench->console->show(bench->console->context, note);
+    PUSH(bench->arena, report.plan->notes, note);
+    resolution->report = &report;
+    bool ok = resolve_plan(bench, resolution, &why);
+    resolution->report = &result->report;
+    if (!ok)
+        return FAIL(error, "%s. Nor does one without %s: %s", error->message, index, why.message);
+    result->first_plan = first;
+    result->report = report;
+    return true;
 }
 
 static void follow_plan(FixJob *job, FixResult *result)
@@ -66,7 +116,8 @@ static void follow_plan(FixJob *job, FixResult *result)
                              .table = own ? own : &built_in,
                              .kept = job->files.kept,
                              .stock = stock_read(bench)};
-    if (!resolve_plan(bench, &resolution, &error))
+    if (!resolve_plan(bench, &resolution, &error) &&
+        !resolve_second_plan(job, &resolution, result, &error))
         refuse(bench->arena, "The plan does not resolve", &error, result);
     else if (request->applies)
         apply(job, &resolution, result);
@@ -94,6 +145,7 @@ static bool work(FixJob *job, FixResult *result, Error *error)
     if (!check_again(job, &result->report, error) ||
         !are_installed(bench->arena, job->files.kept, &result->report, error))
         return false;
+    job->machine.already_read = result->report.machines;
     result->before = result->report.verdict;
     if (file_exists(record_path(bench, RECORD_PENDING))) {
         result->outcome = OUTCOME_UNFINISHED;

@@ -15,8 +15,9 @@ typedef enum {
 
 typedef struct {
     FixOutcome outcome;
-    const char *message; /* what happened, or NULL */
-    Report report;       /* as it is now, with the plan that was made; empty for an undo */
+    const char *message;       /* what happened, or NULL */
+    Report report;             /* as it is now, with the plan that was made; empty for an undo */
+    const FixPlan *first_plan; /* the one that did not resolve, if the report has another */
     Verdict before;
     const char *record; /* the file that --undo would read, or NULL */
     Steps undo;         /* that command, if there is such a file */

@@ -20,6 +20,7 @@ Shell shell_for(Shell asked, Abi abi);
 typedef struct {
     Shell shell;
     const struct ReleaseTable *releases; /* NULL for the one that is compiled in */
+    bool only_own_index;                 /* no release from a project's own index will do */
 } Preferences;
 
 typedef struct {

@@ -14,7 +14,7 @@ typedef struct {
 
 /*
  * Fails unless it exits with 0. It has no input, and does not outlive us. Ctrl-C ends only the
- * program, so that the caller can clean up after it.
+ * program, so that the caller can clean up after it; the error is then ERROR_INTERRUPTED.
  */
 MUST_CHECK bool run_program(Arena *arena, const Run *run, Error *error);
 

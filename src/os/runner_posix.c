@@ -12,10 +12,20 @@
 
 #define CANNOT_START 127
 
+static sigset_t interrupt_alone(void)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGINT);
+    return set;
+}
+
 static void become(const Run *run, Strings arguments, int pipe_end, pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGINT, SIG_DFL);
+    sigset_t interrupt = interrupt_alone();
+    sigprocmask(SIG_UNBLOCK, &interrupt, NULL);
     signal(SIGPIPE, SIG_DFL);
     dup2(run->output ? run->output->descriptor : pipe_end, STDOUT_FILENO);
     dup2(pipe_end, STDERR_FILENO);
@@ -56,7 +66,9 @@ bool run_program(Arena *arena, const Run *run, Error *error)
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return system_failure(error);
-    void (*on_interrupt)(int) = signal(SIGINT, SIG_IGN);
+    sigset_t interrupt = interrupt_alone();
+    sigset_t mask;
+    sigprocmask(SIG_BLOCK, &interrupt, &mask);
     /* If it is ignored, there is no status to collect. */
     void (*on_child)(int) = signal(SIGCHLD, SIG_DFL);
     pid_t parent = getpid();
@@ -69,6 +81,8 @@ bool run_program(Arena *arena, const Run *run, Error *error)
     close(ends[0]);
     ok = ok && succeeds(process, error);
     signal(SIGCHLD, on_child);
-    signal(SIGINT, on_interrupt);
+    if (sigtimedwait(&interrupt, NULL, &(struct timespec){0}) == SIGINT && !ok)
+        error->kind = ERROR_INTERRUPTED;
+    sigprocmask(SIG_SETMASK, &mask, NULL);
     return ok;
 }

@@ -33,6 +33,8 @@ bool run_program(Arena *arena, const Run *run, Error *error)
     listen_to(run, ours);
     CloseHandle(ours);
     DWORD status = ok ? await_status(process) : 0;
-    leave_interrupts_to_child(false);
-    return ok && (status == 0 || FAIL(error, "it exited with %lu", status));
+    ok = ok && (status == 0 || FAIL(error, "it exited with %lu", status));
+    if (leave_interrupts_to_child(false) && !ok)
+        error->kind = ERROR_INTERRUPTED;
+    return ok;
 }

@@ -88,12 +88,17 @@ DWORD await_status(HANDLE process)
     return status;
 }
 
-static BOOL WINAPI ignore_interrupt(DWORD event)
+/* A console's handler gets no context. */
+static volatile LONG was_interrupted;
+
+static BOOL WINAPI note_interrupt(DWORD event)
 {
+    InterlockedExchange(&was_interrupted, 1);
     return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
 }
 
-void leave_interrupts_to_child(bool is_on)
+bool leave_interrupts_to_child(bool is_on)
 {
-    SetConsoleCtrlHandler(ignore_interrupt, is_on);
+    SetConsoleCtrlHandler(note_interrupt, is_on);
+    return InterlockedExchange(&was_interrupted, 0) != 0;
 }

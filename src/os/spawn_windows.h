@@ -23,5 +23,8 @@ HANDLE spawn(Arena *arena, const Spawn *request);
 /* Waits for its end, and closes the handle. */
 DWORD await_status(HANDLE process);
 
-/* The console tells a child of Ctrl-C too. While this is on, that alone decides what happens. */
-void leave_interrupts_to_child(bool is_on);
+/*
+ * The console tells a child of Ctrl-C too. While this is on, that alone decides what happens.
+ * Returns whether one came since the last call.
+ */
+bool leave_interrupts_to_child(bool is_on);

@@ -185,6 +185,7 @@ const char *json_fix(Arena *arena, const FixResult *result, Shell shell)
         result->report.is_doctor ? report_value(arena, &result->report) : json_document(arena);
     put_text(arena, object, "outcome", outcomes[result->outcome]);
     put_text(arena, object, "message", result->message);
+    put_value(arena, object, "first_plan", plan_value(arena, result->first_plan));
     put_text(arena, object, "before", verdict_name(result->before));
     put_text(arena, object, "record", result->record);
     put_text(arena, object, "undo_command", shell_command(arena, shell, result->undo));

@@ -144,6 +144,49 @@ def test_resolve_judges_what_the_installer_picks_by_itself(shop):
     assert_refused(shop, broken(shop, ["drifter"]), "drifter 9, which would fail", "--resolve")
 
 
+INDEX = "https://wheels.invalid/cu124"
+
+
+def with_an_index_out_of_reach(shop):
+    """The best cure is another build of demo 2.0, which the installer cannot get."""
+    shop.place(shop.publish("demo", "2.0", CUDA_13))
+    shop.publish("demo", "2.0+cu124", FITS, index=INDEX).unlink()
+    return shop.files()
+
+
+def test_it_turns_to_the_users_own_index_where_another_is_out_of_reach(shop):
+    first = with_an_index_out_of_reach(shop)
+    shop.publish("demo", "1.0", FITS)
+    assert shop.fix()["plan"]["requirements"] == ["demo==2.0+cu124"]
+    unasked = assert_refused(shop, first, "--yes", "--apply")
+    assert (unasked["plan"]["requirements"], unasked["plan"]["resolved"]) == (["demo==1.0"], True)
+
+    answer = shop.fix(*APPLY)
+    assert (answer["outcome"], answer["status"], shop.packages()) == ("applied", 0, ["demo-1.0"])
+    assert [step["index"] for step in answer["plan"]["steps"]] == [None]
+    given_up = answer["first_plan"]
+    assert (given_up["requirements"], given_up["resolved"]) == (["demo==2.0+cu124"], False)
+    (note,) = answer["plan"]["notes"]
+    assert f"{INDEX}, does not resolve: pip failed" in note and note in answer["log"]
+    assert shop.fix("--undo")["outcome"] == "undone" and shop.files() == first
+
+
+def test_without_a_second_plan_that_resolves_it_reports_the_first(shop):
+    first = with_an_index_out_of_reach(shop)
+    assert_refused(shop, first, f"needs {INDEX}, and I know of no cure without")
+    shop.publish("demo", "1.0", FITS).unlink()
+    answer = assert_refused(shop, first, f"Nor does one without {INDEX}")
+    assert (answer["plan"]["requirements"], answer["first_plan"]) == (["demo==2.0+cu124"], None)
+
+
+def test_ctrl_c_during_the_first_plan_does_not_start_the_second(shop):
+    first = with_an_index_out_of_reach(shop)
+    shop.publish("demo", "1.0", FITS)
+    interrupt = "os.kill(os.getppid(), 2); os._exit(1)"
+    shop.sabotage(f"import os, sys\nif {INDEX!r} in sys.argv: {interrupt}")
+    assert_refused(shop, first, "pip was interrupted")
+
+
 def test_it_backs_out_of_a_result_that_is_no_better(shop):
     shop.place(shop.publish("demo", "2.0", CUDA_13))
     shop.publish("demo", "1.0", CUDA_13, ["helper"], listed=FITS)
