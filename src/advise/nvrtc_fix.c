@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
-#include "catalog/modules.h"
+#include "catalog/compilers.h"
 
 static const Package *owner_of_nvrtc(const Situation *situation, const char *path)
 {

@@ -6,8 +6,8 @@
 #include "base/pep440.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "catalog/compilers.h"
 #include "catalog/libraries.h"
-#include "catalog/modules.h"
 #include "judge/select.h"
 
 /* Of a text, the table can be asked only if it shows the side of the machine that is at fault. */

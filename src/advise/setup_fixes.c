@@ -5,7 +5,7 @@
 #include "advise/windows.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "catalog/modules.h"
+#include "catalog/compilers.h"
 
 #include <string.h>
 

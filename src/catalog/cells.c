@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 const char *cell_or_null(const char *cell)
 {
     return str_equal(cell, "-") ? NULL : cell;
@@ -24,4 +26,12 @@ bool cell_version(const char *cell, Version *version)
     const char *end;
     *version = version_scan(cell, &end);
     return version_known(*version) && !*end;
+}
+
+bool range_holds(const char *gpus, int cc)
+{
+    for (; is_digit(*gpus); gpus = str_skip_space(gpus + strcspn(gpus, " ")))
+        if (cc >= str_number(gpus) && cc <= str_number(gpus + strcspn(gpus, "-") + 1))
+            return true;
+    return false;
 }

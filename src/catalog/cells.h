@@ -15,3 +15,6 @@ Strings cell_words(Arena *arena, const char *cell);
 /* These are false unless the whole cell is one. */
 MUST_CHECK bool cell_number(const char *cell, uint64_t most, uint64_t *number);
 MUST_CHECK bool cell_version(const char *cell, Version *version);
+
+/* Whether ranges such as "89-89 120-999" hold a compute capability. */
+bool range_holds(const char *gpus, int cc);

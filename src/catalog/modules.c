@@ -4,14 +4,10 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "catalog/cells.h"
 #include "tables.h"
 
 #include <string.h>
-
-static const char *or_null(const char *cell)
-{
-    return str_equal(cell, "-") ? NULL : cell;
-}
 
 /* The pattern of a set is "*TEXT*". Its members differ in the file or folder name that TEXT ends
  * in. */
@@ -63,81 +59,13 @@ ModuleRule catalog_module(const char *path, Version version)
         ModuleRule rule = {.role = row->role,
                            .scope = row->scope,
                            .gpus = row->gpus,
-                           .variable = or_null(row->variable),
+                           .variable = cell_or_null(row->variable),
                            .why = row->why};
         if (rule.role >= ROLE_JETSON)
             find_variant(row->path, path, &rule);
         return rule;
     }
     return (ModuleRule){0};
-}
-
-bool range_holds(const char *gpus, int cc)
-{
-    for (; is_digit(*gpus); gpus = str_skip_space(gpus + strcspn(gpus, " ")))
-        if (cc >= str_number(gpus) && cc <= str_number(gpus + strcspn(gpus, "-") + 1))
-            return true;
-    return false;
-}
-
-/* The first two digits where the pattern has its star: cupy-cuda117 is for CUDA 11. */
-static int major_in_name(const char *pattern, const char *package)
-{
-    size_t length = strcspn(pattern, "*");
-    int number = strncmp(pattern, package, length) == 0 ? str_number(package + length) : 0;
-    return number >= 100 ? number / 10 : number;
-}
-
-const char *catalog_build_for_major(Arena *arena, const char *package, int major)
-{
-    EACH (const CompilersRow, row, COMPILERS)
-        if (or_null(row->by_major) && str_glob_any(row->package, package))
-            return str_replace(arena, row->by_major, "*", arena_printf(arena, "%d", major));
-    return NULL;
-}
-
-bool catalog_next_compiler(const char *package, Version version, int cc, size_t *index,
-                           CompilerRule *rule)
-{
-    while (*index < COMPILERS.count) {
-        const CompilersRow *row = &COMPILERS.items[(*index)++];
-        if (!str_glob_any(row->package, package) || !range_holds(row->gpus, cc) ||
-            version_compare(version, version_parse(row->from_version)) < 0)
-            continue;
-        *rule = (CompilerRule){.tool = row->tool,
-                               .file = row->file,
-                               .needed_by = or_null(row->needed_by),
-                               .replaced_by = or_null(row->replaced_by),
-                               .major = major_in_name(row->by_major, package),
-                               .looks_in_wheels = str_equal(row->in_wheels, "yes"),
-                               .copes_if_too_old = str_equal(row->if_too_old, "copes"),
-                               .variable = or_null(row->variable),
-                               .lowest = version_parse(row->toolkits),
-                               .highest = version_parse(strchr(row->toolkits, '-') + 1),
-                               .lacks_gpu = range_holds(row->lacks_gpus, cc),
-                               .writes_ptx = str_equal(row->output, "ptx"),
-                               .fails_if_too_old = str_equal(row->if_too_old, "fails"),
-                               .fails_otherwise = str_equal(row->otherwise, "fails"),
-                               .fails_alone = str_equal(row->otherwise, "fails-alone")};
-        return true;
-    }
-    return false;
-}
-
-bool catalog_compiles_at_run_time(const char *package)
-{
-    EACH (const CompilersRow, row, COMPILERS)
-        if (str_glob_any(row->package, package))
-            return true;
-    return false;
-}
-
-bool catalog_only_compiles(const char *package)
-{
-    EACH (const CompilersRow, row, COMPILERS)
-        if (str_glob_any(row->package, package))
-            return !or_null(row->needed_by) && !str_equal(row->otherwise, "warns");
-    return false;
 }
 
 const char *catalog_preload_folder(size_t index, Version torch, bool *beats_loader)
@@ -149,28 +77,10 @@ const char *catalog_preload_folder(size_t index, Version torch, bool *beats_load
     return PRELOADS.items[index].folder;
 }
 
-Lack compiler_lack(const CompilerRule *rule)
+const char *catalog_opened_by(const char *path)
 {
-    return (Lack){.variable = rule->variable,
-                  .lowest_compiler = rule->lowest,
-                  .highest_compiler = rule->highest,
-                  .is_beyond_package = rule->lacks_gpu};
-}
-
-bool catalog_compiler_of_log(const char *package, Version version, int cc, CompilerRule *rule)
-{
-    size_t index = 0;
-    if (version_known(version) && cc)
-        return catalog_next_compiler(package, version, cc, &index, rule);
-    *rule = (CompilerRule){0};
-    EACH (const CompilersRow, row, COMPILERS) {
-        bool is_later = version_known(version) &&
-                        version_compare(version, version_parse(row->from_version)) < 0;
-        if (!str_glob_any(row->package, package) || (cc && !range_holds(row->gpus, cc)) || is_later)
-            continue;
-        if (rule->variable && !str_equal(rule->variable, row->variable))
-            return false;
-        rule->variable = or_null(row->variable);
-    }
-    return rule->variable != NULL;
+    EACH (const OpensRow, row, OPENS)
+        if (str_glob_any(row->files, path_name(path)))
+            return row->libraries;
+    return NULL;
 }

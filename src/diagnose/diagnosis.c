@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "catalog/catalog.h"
-#include "catalog/modules.h"
+#include "catalog/compilers.h"
 
 #include <string.h>
 

@@ -8,6 +8,7 @@
 #include "loader/search.h"
 #include "os/file.h"
 #include "os/host.h"
+#include "packages/mentions.h"
 
 #include <string.h>
 
@@ -249,20 +250,43 @@ static Node *reach(Follower *follower, size_t index, const Node *parent, Nodes *
     return node;
 }
 
+/* The library that a file opens by itself for its main work, or NULL. */
+static const char *opened_by(Arena *arena, const char *path)
+{
+    const char *known = catalog_opened_by(path);
+    Strings names = known ? str_split(arena, known, ' ') : (Strings){0};
+    Mentions mentions = {0};
+    EACH (const String, name, names)
+        PUSH(arena, mentions, mention_of(arena, *name));
+    const Mention *found = mentions.count ? binary_mentions(path, mentions) : NULL;
+    return found ? names.items[found - mentions.items] : NULL;
+}
+
+static void follow_need(Follower *follower, const Node *node, const char *name, Nodes *queue)
+{
+    size_t index = resolve(follower, node, name);
+    bool is_new = index != NOT_FOUND && !follower->is_reached.items[index];
+    Node *next = is_new ? reach(follower, index, node, queue) : NULL;
+    if (next)
+        next->is_delayed = is_delayed(node, name);
+}
+
 /* Breadth first, as the loader goes. A library's needs are looked up for its first user only. */
 static void follow_from(Follower *follower, size_t root)
 {
     Nodes queue = {0};
     reach(follower, root, NULL, &queue);
     for (size_t i = 0; i < queue.count; i++) {
-        const Node *node = queue.items[i];
-        EACH (const String, needed, node->requester.linkage.needed) {
-            size_t index = resolve(follower, node, *needed);
-            bool is_new = index != NOT_FOUND && !follower->is_reached.items[index];
-            Node *next = is_new ? reach(follower, index, node, &queue) : NULL;
-            if (next)
-                next->is_delayed = is_delayed(node, *needed);
-        }
+        Node *node = queue.items[i];
+        EACH (const String, needed, node->requester.linkage.needed)
+            follow_need(follower, node, *needed, &queue);
+        const char *opened = opened_by(&follower->arena, node->requester.path);
+        if (!opened || strings_contain(node->requester.linkage.needed, opened))
+            continue;
+        /* A DLL's own call looks in PATH too, which the imports of an extension do not. */
+        if (node->requester.linkage.is_pe)
+            node->requester.parent = NULL;
+        follow_need(follower, node, opened, &queue);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "catalog/caches.h"
+#include "catalog/compilers.h"
 #include "catalog/modules.h"
 #include "examine/evidence.h"
 #include "examine/ignoring.h"

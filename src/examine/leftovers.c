@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "catalog/modules.h"
+#include "catalog/compilers.h"
 #include "examine/evidence.h"
 #include "packages/mentions.h"
 

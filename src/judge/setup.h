@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "catalog/modules.h"
+#include "catalog/compilers.h"
 #include "model/finding.h"
 #include "model/report.h"
 

@@ -37,6 +37,11 @@ bool package_is_torch(const Package *package)
     return str_equal(package->name, "torch") || str_equal(package->name, "pytorch");
 }
 
+bool package_is_nvidias(const Package *package)
+{
+    return str_starts(package->name, "nvidia-");
+}
+
 const Package *find_torch(Packages packages, const Package *package)
 {
     const Package *found = NULL;

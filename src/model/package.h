@@ -95,5 +95,8 @@ bool is_extension_module(const char *path);
 /* conda calls it "pytorch". */
 bool package_is_torch(const Package *package);
 
+/* One of the wheels of NVIDIA's libraries. */
+bool package_is_nvidias(const Package *package);
+
 /* The torch that Python would import beside `package`, or, for NULL, in the environment. */
 const Package *find_torch(Packages packages, const Package *package);

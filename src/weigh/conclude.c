@@ -4,6 +4,7 @@
 #include "judge/health.h"
 #include "weigh/fleet.h"
 #include "weigh/grouping.h"
+#include "weigh/helpers.h"
 #include "weigh/makers.h"
 #include "weigh/pins.h"
 
@@ -83,6 +84,7 @@ void conclude(Arena *arena, Report *report)
     report_settle_files(report);
     blame_files_that_cannot_load(report);
     judge_torch_pins(arena, report, &report->findings);
+    weigh_torch_helpers(arena, report);
     add_machine_findings(arena, report);
     group_findings(arena, report);
     tell_what_would_settle(arena, report);

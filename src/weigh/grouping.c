@@ -16,7 +16,7 @@ static bool is_about_nvidias_library(const Report *report, const Finding *findin
         return false;
     const FileReport *file = &report->files.items[finding->file];
     return catalog_library(file->name).is_nvidias ||
-           (file->package && str_starts(file->package->name, "nvidia-"));
+           (file->package && package_is_nvidias(file->package));
 }
 
 static size_t weight(const FileReport *file)
@@ -169,8 +169,7 @@ static int compare_packages(const void *first, const void *second)
     int order =
         ORDER(verdict_worst(b->verdict, VERDICT_JIT), verdict_worst(a->verdict, VERDICT_JIT));
     if (!order)
-        order =
-            ORDER(str_starts(a->package->name, "nvidia-"), str_starts(b->package->name, "nvidia-"));
+        order = ORDER(package_is_nvidias(a->package), package_is_nvidias(b->package));
     order = order ? order : strcmp(a->package->name, b->package->name);
     return order ? order : strcmp(a->package->root, b->package->root);
 }

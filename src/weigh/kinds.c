@@ -33,7 +33,6 @@ static ModuleRule rule_by_name(Arena *arena, const FileReport *file)
 
 static ModuleRule rule_by_evidence(Arena *arena, const FileReport *file)
 {
-    bool is_spare_kernel = is_loose_kernel(file) && file->is_deferred;
     if (file->is_for_linking)
         return rule(ROLE_UNUSED, SCOPE_INSTALLED, "it is for linking, and is never loaded");
     if (is_test_data(file))
@@ -42,10 +41,10 @@ static ModuleRule rule_by_evidence(Arena *arena, const FileReport *file)
         return rule(ROLE_OPTIONAL, SCOPE_INSTALLED, "nothing here requires, needs or names it");
     if (file->is_specific)
         return rule(ROLE_OPTIONAL,
-                    is_spare_kernel && file->package->entries.count ? SCOPE_INSTALLED
-                                                                    : SCOPE_PACKAGE,
+                    is_spare_kernel(file) && file->package->entries.count ? SCOPE_INSTALLED
+                                                                          : SCOPE_PACKAGE,
                     "all its code is for single GPUs");
-    if (is_spare_kernel)
+    if (is_spare_kernel(file))
         return rule(ROLE_OPTIONAL, SCOPE_PACKAGE,
                     "its package starts without it, and has other GPU code");
     return rule_by_name(arena, file);

@@ -9,6 +9,8 @@
 typedef struct {
     const Package *package;
     const FileReport *file;
+    bool is_followed;
+    Map brought; /* the names of what comes with the packages that it vouches for */
 } Anchor;
 
 typedef VEC(Anchor) Anchors;
@@ -37,7 +39,7 @@ static Anchors find_anchors(Arena *arena, const Cast *cast)
             continue;
         Anchor *anchor = anchor_of(anchors, file->package);
         if (!anchor)
-            PUSH(arena, anchors, (Anchor){file->package, file});
+            PUSH(arena, anchors, (Anchor){.package = file->package, .file = file});
         else if (file->code_size > anchor->file->code_size)
             anchor->file = file;
     }
@@ -49,6 +51,13 @@ static bool lacks_target(Cause cause)
 {
     return cause == CAUSE_GPU_OLDER_THAN_BUILD || cause == CAUSE_GPU_NEWER_THAN_BUILD ||
            cause == CAUSE_GPU_NOT_IN_BUILD;
+}
+
+/* Too old a driver is told first, and so hides that no other would help. */
+static bool leaves_gpu_out(FileResult result)
+{
+    return lacks_target(result.cause) ||
+           (result.cause == CAUSE_DRIVER_TOO_OLD && !result.lowest_driver && !result.defies_rules);
 }
 
 /*
@@ -77,23 +86,32 @@ static bool vouches_for(const Anchor *anchor, const Package *user)
             package_requires(user, anchor->package->name, anchor->file->abi, (Version){0}));
 }
 
+static void follow_anchor(Arena *arena, Packages installed, Anchor *anchor)
+{
+    anchor->is_followed = true;
+    EACH (const PackageRef, user, installed) {
+        if (!vouches_for(anchor, *user))
+            continue;
+        Map brought = package_brings(arena, installed, *user, anchor->file->abi);
+        EACH (const PackageRef, each, installed)
+            if (map_get(&brought, (*each)->name, NULL))
+                map_put(arena, &anchor->brought, (*each)->name, 0);
+    }
+}
+
 /* It came along with a package that starts without it, and has or requires code for this GPU. */
 static bool is_extra_of_another(Arena *arena, const Cast *cast, const FileReport *file,
                                 Anchors anchors)
 {
     if (package_is_torch(file->package) || file->package->entries.count == 0)
         return false;
-    Packages installed = cast->report->installed;
-    EACH (const Anchor, anchor, anchors) {
+    EACH (Anchor, anchor, anchors) {
         if (anchor->package == file->package || anchor->file->code_size < file->code_size)
             continue;
-        EACH (const PackageRef, user, installed) {
-            Map brought = vouches_for(anchor, *user)
-                              ? package_brings(arena, installed, *user, file->abi)
-                              : (Map){0};
-            if (map_get(&brought, file->package->name, NULL))
-                return true;
-        }
+        if (!anchor->is_followed)
+            follow_anchor(arena, cast->report->installed, anchor);
+        if (map_get(&anchor->brought, file->package->name, NULL))
+            return true;
     }
     return false;
 }
@@ -136,41 +154,63 @@ static bool is_behind_a_binding(Arena *arena, const Cast *cast, const FileReport
            is_extension_module(*file->chain.items) && !serves_kernels(arena, cast, file);
 }
 
+/* A row calls it optional, and its package starts without it and has no other kernels. */
+static bool is_only_plug_in(const FileReport *file, const Role *role, Cause cause)
+{
+    return role->rule.role == ROLE_OPTIONAL && lacks_target(cause) && file->is_deferred &&
+           file->package && file->package->entries.count > 0 && !is_nvidias(file) &&
+           !package_is_nvidias(file->package);
+}
+
+static void recast(Role *role, Use use, const char *why)
+{
+    role->use = use;
+    role->rule.why = why;
+}
+
+static void weigh_by_evidence(Arena *scratch, const Cast *cast, size_t index, Anchors anchors)
+{
+    const FileReport *file = &cast->report->files.items[index];
+    FileResult result = cast_result(cast, index);
+    Role *role = &cast->roles[index];
+    if (leaves_gpu_out(result) && is_behind_a_binding(scratch, cast, file, anchors))
+        recast(role, USE_OPTIONAL,
+               "only a binding that the package starts without needs that library");
+    if (!file->package || is_nvidias(file))
+        return;
+    if (is_extra_of_its_package(file, result.cause, anchor_of(anchors, file->package)))
+        recast(role, USE_OPTIONAL,
+               "the rest of its package is built for this GPU, and starts without it");
+    else if ((leaves_gpu_out(result) || is_spare_kernel(file)) &&
+             is_extra_of_another(scratch, cast, file, anchors))
+        recast(
+            role, USE_OPTIONAL,
+            "it came along with a package that is built for this GPU, and that starts without it");
+    else if (file->is_sideline && has_working_torch(cast, file->package))
+        recast(role, USE_OPTIONAL,
+               "its package starts without them, and can work with torch's kernels");
+    else if (file->is_sideline)
+        recast(role, USE_DOUBTFUL,
+               "it starts without its own kernels, and may do its work with torch's");
+    else if (is_spare_kernel(file) && file->is_specific && file->package->entries.count > 0)
+        recast(role, USE_DOUBTFUL,
+               "its only finished kernels are for single other GPUs, and it may compile the rest "
+               "as it runs");
+}
+
 void find_optional_files(Arena *scratch, const Cast *cast)
 {
     Anchors anchors = find_anchors(scratch, cast);
     for (size_t i = 0; i < cast->report->files.count; i++) {
         const FileReport *file = &cast->report->files.items[i];
+        FileResult result = cast_result(cast, i);
         Role *role = &cast->roles[i];
-        if (cast_result(cast, i).verdict != VERDICT_FAILS || role->use != USE_NEEDED ||
-            role->is_by_table || file->is_named || file->is_used_outside)
+        if (result.verdict != VERDICT_FAILS || role->use != USE_NEEDED || file->is_named ||
+            file->is_used_outside)
             continue;
-        Cause cause = cast_result(cast, i).cause;
-        if (lacks_target(cause) && is_behind_a_binding(scratch, cast, file, anchors)) {
+        if (!role->is_by_table)
+            weigh_by_evidence(scratch, cast, i, anchors);
+        else if (is_only_plug_in(file, role, result.cause))
             role->use = USE_OPTIONAL;
-            role->rule.why = "only a binding that the package starts without needs that library";
-        }
-        if (!file->package || is_nvidias(file))
-            continue;
-        bool is_spare_kernel = is_loose_kernel(file) && file->is_deferred;
-        if (is_extra_of_its_package(file, cause, anchor_of(anchors, file->package))) {
-            role->use = USE_OPTIONAL;
-            role->rule.why = "the rest of its package is built for this GPU, and starts without it";
-        } else if ((lacks_target(cause) || is_spare_kernel) &&
-                   is_extra_of_another(scratch, cast, file, anchors)) {
-            role->use = USE_OPTIONAL;
-            role->rule.why = "it came along with a package that is built for this GPU, and that "
-                             "starts without it";
-        } else if (file->is_sideline && has_working_torch(cast, file->package)) {
-            role->use = USE_OPTIONAL;
-            role->rule.why = "its package starts without them, and can work with torch's kernels";
-        } else if (file->is_sideline) {
-            role->use = USE_DOUBTFUL;
-            role->rule.why = "it starts without its own kernels, and may do its work with torch's";
-        } else if (is_spare_kernel && file->is_specific && file->package->entries.count > 0) {
-            role->use = USE_DOUBTFUL;
-            role->rule.why = "its only finished kernels are for single other GPUs, and it may "
-                             "compile the rest as it runs";
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "catalog/catalog.h"
+#include "catalog/cells.h"
 #include "weigh/alternatives.h"
 #include "weigh/kinds.h"
 #include "weigh/optional.h"

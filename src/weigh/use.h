@@ -40,3 +40,9 @@ static inline bool is_loose_kernel(const FileReport *file)
     return file->format == FORMAT_FATBIN || file->format == FORMAT_CUBIN ||
            file->format == FORMAT_PTX;
 }
+
+/* Such a file, and its package starts without it. */
+static inline bool is_spare_kernel(const FileReport *file)
+{
+    return is_loose_kernel(file) && file->is_deferred;
+}

@@ -199,3 +199,23 @@ def test_a_systems_library_behind_a_binding_fails_only_if_it_is_sure_to_load(
     assert parsed["findings"][0]["summary"].startswith(
         "gpu 1 runs" if verdict == "partial" else "libnccl"
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "opens", "present", "expected"),
+    [
+        ("libctranslate2-1a2b.so.4", "12", {}, "toolkit-library"),
+        ("libctranslate2-1a2b.so.4", "12", {"libcublas.so.13": FITS}, "toolkit-library"),
+        ("libctranslate2-1a2b.so.4", "12", {"libcublas.so.12": FITS}, None),
+        ("libctranslate2-1a2b.so.4", "11", {"libcublas.so.11": FITS}, None),
+        ("libctranslate2-1a2b.so.4", "", {}, None),
+        ("libother.so", "12", {}, None),
+    ],
+)
+def test_a_library_that_is_opened_for_the_main_work(name, opens, present, expected, tmp_path):
+    source = f'const char name[] = "libcublas.so.{opens}";'
+    user = shared_library(tmp_path / "app" / name, KERNELS, source=source)
+    parsed = here("check", user.parent, gpu="8.0 A100", path=lay_out(tmp_path / "lib", present))
+    assert (parsed["verdict"], outcome(parsed)[2]) == ("fails" if expected else "runs", expected)
+    assert len(parsed["files"]) == 1 + (f"libcublas.so.{opens}" in present)
+    assert check(user.parent, "8.0")["verdict"] == "runs"

@@ -391,3 +391,49 @@ def test_metadata_that_cannot_be_read_is_named(tmp_path):
     assert "METADATA, since it has no Name" in " ".join(
         cuwhy("--env", prefix, "--gpu=8.0").stdout.split()
     )
+
+
+@pytest.mark.parametrize(("gpu", "verdict"), [("7.5", "partial"), ("8.0", "fails")])
+def test_a_dependency_behind_the_driver_is_an_extra_only_if_it_lacks_the_gpu(
+    gpu, verdict, tmp_path
+):
+    side = package("side", {"side/__init__.py": "from . import _C\n", "side/_C.abi3.so": CUDA_13})
+    app = package("app", {"app/__init__.py": "", "app/_C.abi3.so": WIDE}, "side")
+    assert doctor(tmp_path, app, side, gpu=gpu)["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("name", "init", "code", "verdict"),
+    [
+        ("nixl", "", AMPERE, "partial"),
+        ("nixl", "from . import nixl_ep_cpp\n", AMPERE, "fails"),
+        ("nixl", "", CUDA_13, "fails"),
+        ("nvidia-plug-ins", "", AMPERE, "fails"),
+    ],
+)
+def test_a_package_whose_only_kernels_are_optional(name, init, code, verdict, tmp_path):
+    made = package(name, {"p/__init__.py": init, "p/nixl_ep_cpp.abi3.so": code})
+    assert doctor(tmp_path, made)["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("user", "requirement", "library", "verdict"),
+    [
+        ("app", "torch", "12.4-50_60_70_80_90_p90.so", "partial"),
+        ("app", "triton; extra == 'fast'", "12.4-50_60_70_80_90_p90.so", "partial"),
+        ("openai-whisper", "triton", "12.4-50_60_70_80_90_p90.so", "partial"),
+        ("app", "triton>=3", "12.4-50_60_70_80_90_p90.so", "fails"),
+        ("vllm", "torch", "12.4-50_60_70_80_90_p90.so", "fails"),
+        ("app", "torch", "12.4-70_80.so", "fails"),
+    ],
+)
+def test_a_triton_that_lacks_the_gpu_beside_torch(user, requirement, library, verdict, tmp_path):
+    ptxas = "triton/backends/nvidia/bin/ptxas"
+    triton = distribution("triton", "3.4.0", {ptxas: "Cuda compilation tools, release 12.8,"})
+    prefix = venv(tmp_path, torch(library=library), triton, package(user, {}, requirement))
+    (prefix / SITE / ptxas).chmod(0o755)
+    parsed = report("--env", prefix, "--gpu", "12.1", "--driver", "580")
+    (finding,) = [each for each in parsed["findings"] if each["package"]["name"] == "triton"]
+    assert parsed["verdict"] == finding["verdict"] == verdict
+    assert "TRITON_PTXAS_PATH" in str(finding["fixes"])
+    assert ("torch.compile" in str(finding["notes"])) == (verdict == "partial")
