@@ -23,6 +23,17 @@ static inline bool version_known(Version version)
     return version.parts > 0;
 }
 
+/* From the number by which CUDA's interfaces tell it: 12040 is 12.4. */
+static inline Version version_of_cuda_number(unsigned number)
+{
+    return version_of(number / 1000, number % 1000 / 10);
+}
+
+static inline bool version_same_minor(Version a, Version b)
+{
+    return a.major == b.major && a.minor == b.minor;
+}
+
 /* Reads the version that `text` starts with. `end` may be NULL. */
 Version version_scan(const char *text, const char **end);
 /* Unknown for NULL. */

@@ -34,3 +34,11 @@ const char *catalog_app_of_file(const char *path)
             return row->name;
     return NULL;
 }
+
+bool catalog_app_has_downloads(const char *name)
+{
+    EACH (const InstallsRow, row, INSTALLS)
+        if (str_equal(row->name, name))
+            return true;
+    return false;
+}

@@ -24,3 +24,6 @@ const char *catalog_finished_advice(const char *path);
 
 /* The app whose installer or image puts a file there, by its name among the releases, or NULL. */
 const char *catalog_app_of_file(const char *path);
+
+/* Whether its users take such a download or image. `name` may be NULL. */
+bool catalog_app_has_downloads(const char *name);

@@ -1,6 +1,7 @@
 #include "catalog/catalog.h"
 
 #include "base/text.h"
+#include "catalog/cells.h"
 #include "model/target.h"
 #include "tables.h"
 
@@ -25,9 +26,9 @@ Architecture catalog_architecture(int arch)
             .is_known = true,
             .is_tegra = str_equal(row->tegra, "yes"),
             .may_be_tegra = str_equal(row->tegra, "-"),
-            .generation = str_equal(row->generation, "-") ? NULL : row->generation,
-            .cards = str_equal(row->cards, "-") ? NULL : row->cards,
-            .kokkos = str_equal(row->kokkos, "-") ? NULL : row->kokkos,
+            .generation = cell_or_null(row->generation),
+            .cards = cell_or_null(row->cards),
+            .kokkos = cell_or_null(row->kokkos),
             .era = str_number(row->era),
             .family = str_number(row->family),
             .current_name = is_digit(*row->renamed_to) ? str_number(row->renamed_to) : arch,

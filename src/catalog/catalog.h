@@ -63,7 +63,7 @@ bool catalog_writes_newer_ptx(Version toolkit, Version cuda);
 /* The lowest driver release that starts this toolkit's runtime, or NULL. */
 const char *catalog_driver_floor(Version toolkit, bool windows);
 
-/* The version, of CUDA or of the package that it names, that brought a feature. */
+/* The version of CUDA that brought a feature. */
 Version catalog_feature(const char *feature);
 
 /* NULL if the code is not in the table. */

@@ -50,20 +50,29 @@ bool catalog_next_compiler(const char *package, Version version, int cc, size_t 
     return false;
 }
 
-bool catalog_compiles_at_run_time(const char *package)
+static const CompilersRow *first_row_of(const char *package)
 {
     EACH (const CompilersRow, row, COMPILERS)
         if (str_glob_any(row->package, package))
-            return true;
-    return false;
+            return row;
+    return NULL;
+}
+
+bool catalog_compiles_at_run_time(const char *package)
+{
+    return first_row_of(package) != NULL;
+}
+
+bool catalog_compiles_with_ptxas(const char *package)
+{
+    const CompilersRow *row = first_row_of(package);
+    return row && row->tool == TOOL_PTXAS;
 }
 
 bool catalog_only_compiles(const char *package)
 {
-    EACH (const CompilersRow, row, COMPILERS)
-        if (str_glob_any(row->package, package))
-            return !cell_or_null(row->needed_by) && !str_equal(row->otherwise, "warns");
-    return false;
+    const CompilersRow *row = first_row_of(package);
+    return row && !cell_or_null(row->needed_by) && !str_equal(row->otherwise, "warns");
 }
 
 Lack compiler_lack(const CompilerRule *rule)

@@ -30,6 +30,8 @@ bool catalog_compiler_of_log(const char *package, Version version, int cc, Compi
 /* What the rule says of other compilers, for the adviser. */
 Lack compiler_lack(const CompilerRule *rule);
 bool catalog_compiles_at_run_time(const char *package);
+/* And does so with ptxas, not with NVRTC. */
+bool catalog_compiles_with_ptxas(const char *package);
 /* And has no other purpose. */
 bool catalog_only_compiles(const char *package);
 /* The name of the same package's build for a CUDA major, or NULL. */

@@ -24,7 +24,7 @@ typedef enum {
     MATCH_WORDS,  /* "3090" is part of it */
     MATCH_PREFIX, /* "GeForce RTX 309..." is its start */
     MATCH_LIKE,   /* good only as a suggestion */
-} Match;
+} MatchKind;
 
 typedef VEC(const GpusRow *) Rows;
 
@@ -39,7 +39,7 @@ static void drop_prefix(Key *key, const char *prefix)
     key->is_boundary[0] = true;
 }
 
-static Key key_of(const char *name, Match match)
+static Key key_of(const char *name, MatchKind match)
 {
     Key key = {.is_boundary = {true}};
     for (; *name && key.length < LONGEST_NAME; name++) {
@@ -68,7 +68,7 @@ static bool has_words(const Key *name, const Key *words)
     return false;
 }
 
-static bool matches(const Key *name, const Key *typed, Match match)
+static bool matches(const Key *name, const Key *typed, MatchKind match)
 {
     switch (match) {
     case MATCH_WHOLE:
@@ -93,7 +93,7 @@ static size_t next_row_with(const char *letters, size_t from)
     return at == NOT_FOUND ? GPUS.count : at / sizeof *GPU_LETTERS;
 }
 
-static Rows rows_matching(Arena *arena, const char *text, Match match)
+static Rows rows_matching(Arena *arena, const char *text, MatchKind match)
 {
     Rows rows = {0};
     Key typed = key_of(text, match);

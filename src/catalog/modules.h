@@ -8,13 +8,14 @@
 
 typedef enum {
     ROLE_NONE,
-    ROLE_UNUSED,      /* never loaded */
-    ROLE_OPTIONAL,    /* called only on GPUs that it serves */
-    ROLE_ONLY_ON,     /* needed on the rule's GPUs, and optional on others */
-    ROLE_NOT_ON,      /* the other way round */
-    ROLE_JETSON,      /* an alternative that is tried only on a Jetson */
-    ROLE_ALTERNATIVE, /* one of a set, of which the package takes one that works */
-    ROLE_BY_TORCH,    /* one of a set, of which it takes the one for torch's CUDA */
+    ROLE_UNUSED,           /* never loaded */
+    ROLE_OPTIONAL,         /* called only on GPUs that it serves */
+    ROLE_ONLY_ON,          /* needed on the rule's GPUs, and optional on others */
+    ROLE_NOT_ON,           /* the other way round */
+    ROLE_JETSON,           /* an alternative that is tried only on a Jetson */
+    ROLE_ALTERNATIVE,      /* one of a set, of which the package takes one that works */
+    ROLE_BY_TORCH,         /* one of a set, of which it takes the one for torch's CUDA */
+    ROLE_BY_TORCH_EXACTLY, /* likewise, and not the nearest if that one is not there */
 } ModuleRole;
 
 typedef enum {

@@ -2,16 +2,12 @@
 
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "catalog/cells.h"
 #include "tables.h"
-
-static const char *cell(const char *text)
-{
-    return str_equal(text, "-") ? NULL : text;
-}
 
 static Strings patterns_of(Arena *arena, const char *text, const char *ending)
 {
-    Strings patterns = cell(text) ? str_split(arena, text, '|') : (Strings){0};
+    Strings patterns = cell_or_null(text) ? str_split(arena, text, '|') : (Strings){0};
     EACH (String, pattern, patterns)
         *pattern = arena_printf(arena, "%s%s", *pattern, ending);
     return patterns;
@@ -22,8 +18,8 @@ Phrases catalog_phrases(Arena *arena)
     Phrases phrases = {0};
     EACH (const PhrasesRow, row, PHRASES)
         PUSH(arena, phrases,
-             (Phrase){patterns_of(arena, row->patterns, ""), row->fact, cell(row->value),
-                      cell(row->of), row->grade});
+             (Phrase){patterns_of(arena, row->patterns, ""), row->fact, cell_or_null(row->value),
+                      cell_or_null(row->of), row->grade});
     EACH (const ErrorsRow, row, ERRORS) {
         Strings patterns = patterns_of(arena, row->patterns, "");
         PUSH(arena, patterns, str_lower(arena, row->name));
@@ -61,13 +57,13 @@ SymptomKind catalog_symptom(const char *name)
                                  .question = row->question,
                                  .verdict = row->verdict,
                                  .cause = row->cause,
-                                 .unless = cell(row->unless),
+                                 .unless = cell_or_null(row->unless),
                                  .summary = row->summary,
-                                 .decider = cell(row->decider),
-                                 .tool = cell(row->tool),
+                                 .decider = cell_or_null(row->decider),
+                                 .tool = cell_or_null(row->tool),
                                  .fix_kind = row->fix_kind,
-                                 .advice = cell(row->advice),
-                                 .command = cell(row->command)};
+                                 .advice = cell_or_null(row->advice),
+                                 .command = cell_or_null(row->command)};
     return (SymptomKind){0};
 }
 
@@ -84,7 +80,7 @@ bool catalog_project_at(size_t index, Project *project)
     if (index >= PROJECTS.count)
         return false;
     const ProjectsRow *row = &PROJECTS.items[index];
-    *project = (Project){row->name, row->kind, cell(row->within)};
+    *project = (Project){row->name, row->kind, cell_or_null(row->within)};
     return true;
 }
 

@@ -3,10 +3,10 @@
 #include "base/text.h"
 #include "catalog/builds.h"
 #include "catalog/catalog.h"
+#include "diagnose/compiler.h"
 #include "diagnose/diagnosis.h"
 #include "diagnose/driver.h"
 #include "diagnose/history.h"
-#include "diagnose/tools.h"
 #include "judge/describe.h"
 
 #define TORCH_OR_EXTENSION                                                                         \
@@ -251,7 +251,7 @@ static void add_unsettled(const Diagnosis *diagnosis, Finding finding, bool torc
     Gpu gpu = diagnosis->platform.gpu;
     bool is_vague = finding.cause == CAUSE_MISSING_FACTS;
     bool is_by_age = !(torch_is_clear && is_vague) && age_explains(diagnosis, owner, &finding);
-    bool lacks_code = finding.cause != CAUSE_MISSING_FACTS;
+    bool is_code_missing = finding.cause != CAUSE_MISSING_FACTS;
     bool torch_may_be_it =
         diagnosis->facts->owner > 0 && !torch_is_clear && !is_own_kernel(diagnosis);
     bool is_known = owner->kind != PROJECT_COMPILER && !torch_may_be_it &&
@@ -263,14 +263,14 @@ static void add_unsettled(const Diagnosis *diagnosis, Finding finding, bool torc
     if (diagnosis->facts->machine.gpus.count == 0 && finding.cause == CAUSE_GPU_NOT_IN_BUILD &&
         !owner->is_named && diagnosis->facts->setup.arrival < CAME_BY_PIP_BUILD)
         finding.cause = CAUSE_MISSING_FACTS;
-    if (lacks_code && needs_jetpack_builds(gpu, diagnosis->platform.driver)) {
+    if (is_code_missing && needs_jetpack_builds(gpu, diagnosis->platform.driver)) {
         finding.cause = CAUSE_JETSON_GENERIC_BUILD;
         PUSH(arena, finding.notes,
              "A Jetson GPU takes only machine code built for exactly that "
              "GPU, and plain ARM packages are built for servers.");
     }
     finding.cause = cause_by_age(diagnosis, finding.cause);
-    if (torch_may_be_it && lacks_code && gpu.cc)
+    if (torch_may_be_it && is_code_missing && gpu.cc)
         PUSH(arena, finding.notes, TORCH_OR_EXTENSION);
     else if (!is_by_age)
         diagnosis_ask(diagnosis, &finding);
@@ -278,12 +278,13 @@ static void add_unsettled(const Diagnosis *diagnosis, Finding finding, bool torc
         PUSH(arena, finding.notes, "torch itself has code for this GPU, so it is another library.");
     if (torch_is_clear && str_equal(diagnosis->symptom->kind.name, "no-function"))
         notes_other_toolkit(diagnosis, owner, &finding);
-    if (lacks_code && gpu.cc && (is_by_age || diagnosis->symptom->error == ERROR_NO_KERNEL_IMAGE))
+    if (is_code_missing && gpu.cc &&
+        (is_by_age || diagnosis->symptom->error == ERROR_NO_KERNEL_IMAGE))
         finding.claim = claim_of(arena_printf(
             arena, "%s%s has no code for your %s", is_vague ? "most likely " : "",
             is_known ? diagnosis_subject(diagnosis, owner) : "one of the program's libraries",
             gpu_text(arena, gpu)));
-    bool can_rebuild = lacks_code && is_known && finding.cause != CAUSE_MISSING_FACTS;
+    bool can_rebuild = is_code_missing && is_known && finding.cause != CAUSE_MISSING_FACTS;
     finding.topic = can_rebuild ? ABOUT_CODE : ABOUT_TEXT;
     finding.toolkit = is_known ? owner->toolkit.version : (Version){0};
     diagnosis_add(diagnosis, finding, can_rebuild ? owner : NULL);

@@ -4,24 +4,24 @@
 
 /* How well a GPU accounts for the error that was seen. */
 typedef enum {
-    FIT_OPEN,
-    FIT_BY_AGE,
-    FIT_BY_TARGETS,
-} Fit;
+    ACCOUNT_OPEN,
+    ACCOUNT_BY_AGE,
+    ACCOUNT_BY_TARGETS,
+} Account;
 
-static Fit fit_of(const LogFacts *facts, const Report *report)
+static Account account_of(const LogFacts *facts, const Report *report)
 {
     const Finding *first = report->findings.items;
     Question question = facts->symptom.kind.question;
     if (first->topic == ABOUT_TARGET)
-        return first->gpu.cc == first->lack.target ? FIT_BY_TARGETS : FIT_OPEN;
+        return first->gpu.cc == first->lack.target ? ACCOUNT_BY_TARGETS : ACCOUNT_OPEN;
     if (question != ASKS_CODE && question != ASKS_IMAGE)
-        return FIT_OPEN;
+        return ACCOUNT_OPEN;
     if (first->topic == ABOUT_CODE && !first->missing)
-        return FIT_BY_TARGETS;
+        return ACCOUNT_BY_TARGETS;
     bool is_by_age =
         first->cause == CAUSE_GPU_OLDER_THAN_BUILD || first->cause == CAUSE_GPU_NEWER_THAN_BUILD;
-    return is_by_age && first->cause != facts->symptom.kind.cause ? FIT_BY_AGE : FIT_OPEN;
+    return is_by_age && first->cause != facts->symptom.kind.cause ? ACCOUNT_BY_AGE : ACCOUNT_OPEN;
 }
 
 /* Negative if the first is the worse reading, and 0 if the error does not tell. */
@@ -31,7 +31,7 @@ static int compare_readings(const LogFacts *facts, const Report *a, const Report
         return ORDER(b->findings.items->gpu.cc, a->findings.items->gpu.cc);
     const Finding *first = a->findings.items;
     const Finding *second = b->findings.items;
-    int order = ORDER(fit_of(facts, a), fit_of(facts, b));
+    int order = ORDER(account_of(facts, a), account_of(facts, b));
     /* Of two that may both be too old, the older one fails for sure. */
     bool are_old = first->cause == CAUSE_GPU_OLDER_THAN_BUILD && second->cause == first->cause;
     return !order && are_old ? ORDER(second->gpu.cc, first->gpu.cc) : order;
@@ -62,7 +62,8 @@ static void weigh_gpus(Arena *arena, const LogFacts *facts, const Report *empty,
     const SeenGpu *rival = NULL;
     EACH (const SeenGpu, other, facts->other_gpus) {
         Report second = *empty;
-        if (fit_of(facts, report) == FIT_BY_TARGETS || !diagnose_on(arena, facts, other, &second))
+        if (account_of(facts, report) == ACCOUNT_BY_TARGETS ||
+            !diagnose_on(arena, facts, other, &second))
             break;
         int order = compare_readings(facts, report, &second);
         *report = order < 0 ? second : *report;

@@ -15,11 +15,6 @@ bool is_newest_generation(int cc)
     return cc / 10 >= catalog_newest_architecture() / 10;
 }
 
-static bool is_same_minor(Version a, Version b)
-{
-    return a.major == b.major && a.minor == b.minor;
-}
-
 /* A wheel whose CUDA is beyond the driver's would have failed with another error. */
 static bool may_be_installed(const Diagnosis *diagnosis, const Suspect *suspect,
                              const Release *release)
@@ -30,8 +25,8 @@ static bool may_be_installed(const Diagnosis *diagnosis, const Suspect *suspect,
     Version own = suspect->toolkit.version;
     return release->kind == RELEASE_WHEEL && release->abi == facts->abi &&
            release->files.count > 0 && release_has_python(release, facts->setup.python) &&
-           (!version_known(named) || is_same_minor(named, version_parse(release->version))) &&
-           (!version_known(own) || is_same_minor(own, release->toolkit)) &&
+           (!version_known(named) || version_same_minor(named, version_parse(release->version))) &&
+           (!version_known(own) || version_same_minor(own, release->toolkit)) &&
            (!version_known(driver) || release->toolkit.major <= driver.major);
 }
 
@@ -88,7 +83,7 @@ static const Release *likeliest_release(const Diagnosis *diagnosis, const Suspec
             continue;
         if (!found ||
             (!release->index && found->index &&
-             is_same_minor(version_parse(found->version), version_parse(release->version))))
+             version_same_minor(version_parse(found->version), version_parse(release->version))))
             found = release;
     }
     return found;

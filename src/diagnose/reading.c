@@ -2,10 +2,11 @@
 
 #include "catalog/phrases.h"
 #include "diagnose/code.h"
+#include "diagnose/compiler.h"
 #include "diagnose/diagnosis.h"
 #include "diagnose/driver.h"
 #include "diagnose/history.h"
-#include "diagnose/tools.h"
+#include "diagnose/library.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "jobs/matrix.h"
 
 #include "catalog/catalog.h"
+#include "weigh/diff.h"
 #include "weigh/matrix.h"
 
 static MachineRequest every_generation(Arena *arena, MachineRequest request)

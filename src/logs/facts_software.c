@@ -74,7 +74,7 @@ static Version version_of_clue(const Clue *clue)
     if (!slots[SLOT_VERSION].start) {
         unsigned number =
             slots[SLOT_NUMBER].start ? (unsigned)str_number(slots[SLOT_NUMBER].start) : 0;
-        return number < 100000 ? version_of(number / 1000, number % 1000 / 10) : (Version){0};
+        return number < 100000 ? version_of_cuda_number(number) : (Version){0};
     }
     const char *end;
     Version version = version_scan(slots[SLOT_VERSION].start, &end);

@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
+#include "catalog/apps.h"
 #include "catalog/catalog.h"
 #include "catalog/releases.h"
 #include "logs/targets.h"
@@ -106,7 +107,7 @@ static Project narrow_down(const Log *log, Clue *owner)
         project = catalog_project(project.within);
     Project special;
     for (size_t i = 0; catalog_project_at(i, &special); i++)
-        if (special.within && str_equal(special.within, project.name))
+        if (str_equal(special.within, project.name))
             EACH_CLUE (clue, log, FACT_OWNER)
                 if (str_equal(special.within, project.name) &&
                     str_equal(clue->phrase->value, special.name) && clue->grade > GRADE_REPLY) {
@@ -302,7 +303,7 @@ static Suspect owner_suspect(const Log *log, const LogFacts *facts, Clue owner, 
     bool is_built_there = project.kind == PROJECT_PROGRAM || project.within ||
                           (project.kind == PROJECT_EXTENSION && !suspect.package);
     if (is_built_there && !version_known(suspect.toolkit.version) &&
-        !str_equal(project.name, "ollama"))
+        !catalog_app_has_downloads(project.name))
         suspect.toolkit = facts_toolkit(facts, "nvcc");
     add_lists(log, NULL, GRADE_TABLE, GRADE_OUTPUT, &suspect);
     add_usual_lists(log, facts, &suspect);

@@ -89,13 +89,14 @@ static Gpu gpu_starting(Finder *finder, const char *text)
                !strchr(name, '('))
             length--;
         name = arena_copy_n(arena, name, length);
+        if (strpbrk(name, "/_"))
+            continue;
         bool is_model = may_be_model(arena, name);
-        int cc = is_model && !strpbrk(name, "/_") ? cc_of(finder, name) : 0;
-        if (!cc && words.count <= WORDS_OF_A_SLIP && !strpbrk(name, "/_") &&
-            (is_model || words.count > 1))
+        int cc = is_model ? cc_of(finder, name) : 0;
+        if (!cc && words.count <= WORDS_OF_A_SLIP && (is_model || words.count > 1))
             cc = cc_of_slip(finder, name);
-        bool has_several_chips = !cc && is_model && !strpbrk(name, "/_") &&
-                                 catalog_gpu_chips(arena, &finder->names, name).highest;
+        bool has_several_chips =
+            !cc && is_model && catalog_gpu_chips(arena, &finder->names, name).highest;
         if ((cc || has_several_chips) && !str_ends(name, " with"))
             return (Gpu){.name = name, .cc = cc};
     }
@@ -251,10 +252,9 @@ static void add_driver(Finder *finder, const Clue *clue)
     const char *release = span_text(arena, slots[SLOT_RELEASE]);
     Driver driver = release ? catalog_driver(release) : (Driver){0};
     Version cuda = version_parse(slots[SLOT_VERSION].start);
-    /* The API's own form: 12040 is 12.4. */
     unsigned number = slots[SLOT_NUMBER].start ? (unsigned)str_number(slots[SLOT_NUMBER].start) : 0;
     if (!release && number >= 5000 && number < 100000)
-        cuda = version_of(number / 1000, number % 1000 / 10);
+        cuda = version_of_cuda_number(number);
     if (cuda.parts >= 2 && cuda.major >= 5)
         driver = (Driver){.release = release, .cuda = version_of(cuda.major, cuda.minor)};
     if (release || version_known(driver.cuda))

@@ -58,7 +58,7 @@ static void take_line(Arena *arena, Answer *answer, const char *line)
     else if (str_starts(line, "release ") && number > 0)
         answer->release = value;
     else if (str_starts(line, "cuda ") && number >= 1000)
-        answer->cuda = version_of(number / 1000, number % 1000 / 10);
+        answer->cuda = version_of_cuda_number(number);
     else if (str_starts(line, "error "))
         answer->error = number ? (int)number : -1;
     else if (str_starts(line, "gpu "))

@@ -55,6 +55,11 @@ const FileReport *report_file(const Report *report, const char *path)
     return map_get(&report->by_path, path, &index) ? &report->files.items[index] : NULL;
 }
 
+size_t file_weight(const FileReport *file)
+{
+    return file->code.containers + file->loose_code.containers;
+}
+
 bool file_links_to_torch(const FileReport *file)
 {
     EACH (const String, name, file->needed)

@@ -131,4 +131,7 @@ void report_index(Arena *arena, Report *report);
 /* NULL if it is not there. */
 const FileReport *report_file(const Report *report, const char *path);
 
+/* How many source files its kernels came from. */
+size_t file_weight(const FileReport *file);
+
 bool file_links_to_torch(const FileReport *file);

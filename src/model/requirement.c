@@ -33,10 +33,10 @@ typedef struct {
     Abi abi;
     Version python;
     unsigned depth;
-} Marker;
+} MarkerReader;
 
 /* NULL if it is not known. */
-static const char *variable_value(Marker *marker, const char *name)
+static const char *variable_value(MarkerReader *marker, const char *name)
 {
     static const struct {
         const char *name;
@@ -52,7 +52,7 @@ static const char *variable_value(Marker *marker, const char *name)
     return str_glob("python*_version", name) ? version_text(&marker->arena, marker->python) : NULL;
 }
 
-static const char *take_operand(Marker *marker)
+static const char *take_operand(MarkerReader *marker)
 {
     const char *at = str_skip_space(marker->at);
     bool is_quoted = *at == '"' || *at == '\'';
@@ -64,14 +64,14 @@ static const char *take_operand(Marker *marker)
     return is_quoted ? word : variable_value(marker, word);
 }
 
-static bool take(Marker *marker, const char *word)
+static bool take(MarkerReader *marker, const char *word)
 {
     const char *rest = str_after(str_skip_space(marker->at), word);
     marker->at = rest ? rest : marker->at;
     return rest != NULL;
 }
 
-static bool take_comparison(Marker *marker)
+static bool take_comparison(MarkerReader *marker)
 {
     const char *left = take_operand(marker);
     bool is_negated = take(marker, "not");
@@ -89,7 +89,7 @@ static bool take_comparison(Marker *marker)
     return str_equal(left, right) != (*sign == '!');
 }
 
-static bool take_expression(Marker *marker)
+static bool take_expression(MarkerReader *marker)
 {
     bool any = false;
     do {
@@ -107,7 +107,7 @@ static bool take_expression(Marker *marker)
 
 bool requirement_applies(const Requirement *requirement, Abi abi, Version python)
 {
-    Marker marker = {.at = requirement->marker, .abi = abi, .python = python};
+    MarkerReader marker = {.at = requirement->marker, .abi = abi, .python = python};
     bool applies = !marker.at || take_expression(&marker);
     arena_free(&marker.arena);
     return applies;

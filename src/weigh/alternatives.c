@@ -96,7 +96,7 @@ static void report_none(Arena *arena, const Set *set, int wanted, Report *report
                        .toolkit = version_of((unsigned)wanted / 10, (unsigned)wanted % 10)};
     finding.claim =
         claim_of(arena_printf(arena, "%s has no library for CUDA %s, which it is to use",
-                              package_text(arena, package), cc_text(arena, wanted)));
+                              package_text(arena, package), version_text(arena, finding.toolkit)));
     PUSH(arena, finding.notes, arena_printf(arena, "%s.", set->rule->why));
     PUSH(arena, report->findings, finding);
 }
@@ -110,13 +110,13 @@ static void narrow_by_torch(Arena *arena, Set *set, const char *forced, Report *
                          : 0;
     if (wanted == 0) {
         strings_add_new(arena, &report->not_checked,
-                        "which library bitsandbytes would load, since that depends on torch");
+                        arena_printf(arena,
+                                     "which library %s would load, since that depends on torch",
+                                     package ? package->name : "its package"));
         return;
     }
     int chosen = nearest_number(set, wanted);
-    if (package && chosen != wanted &&
-        version_compare(version_parse(package->version),
-                        catalog_feature("bitsandbytes-takes-nearest")) < 0)
+    if (chosen != wanted && set->rule->role == ROLE_BY_TORCH_EXACTLY)
         chosen = 0;
     if (chosen == 0 && package)
         report_none(arena, set, wanted, report);
@@ -165,13 +165,14 @@ void choose_alternatives(Arena *arena, Report *report, size_t platform, Strings 
     Sets sets = find_sets(&scratch, report, platform, roles);
     EACH (Set, set, sets) {
         const char *forced = override_for(overrides, set->rule->variable);
-        if (set->rule->role == ROLE_BY_TORCH)
+        bool is_by_torch = set->rule->role >= ROLE_BY_TORCH;
+        if (is_by_torch)
             narrow_by_torch(arena, set, forced, report);
         else
             narrow_by_name(set, forced);
         const Variant *best = best_of(set);
         /* Code for Jetsons alone is still all there is to judge. */
-        if (!best && set->rule->role != ROLE_BY_TORCH)
+        if (!best && !is_by_torch)
             continue;
         EACH (const Variant, variant, set->variants)
             EACH (const size_t, file, variant->files)

@@ -7,6 +7,7 @@
 #include "weigh/helpers.h"
 #include "weigh/makers.h"
 #include "weigh/pins.h"
+#include "weigh/summaries.h"
 
 /* A file that needs the driver's PTX compiler on this machine, or NULL. */
 static const char *jit_user(const Report *report, size_t machine)

@@ -81,6 +81,16 @@ static void weigh_platform(const Report *report, size_t index, Cell *standings)
     }
 }
 
+/* What is wrong with a package itself names no machine, and holds on all. */
+static void weigh_finding(const Finding *finding, size_t machines, Cell *standings)
+{
+    bool is_on_all = finding->topic == ABOUT_PACKAGE && finding->machines.count == 0;
+    for (size_t i = 0; i < (is_on_all ? machines : finding->machines.count); i++) {
+        Cell *standing = &standings[is_on_all ? i : finding->machines.items[i]];
+        standing->verdict = verdict_worst(standing->verdict, finding->verdict);
+    }
+}
+
 static const char *describe(Arena *arena, const Machine *machine)
 {
     Strings gpus = {0};
@@ -137,10 +147,8 @@ void group_fleet(Arena *arena, Report *report)
     for (size_t i = 0; i < report->platforms.count; i++)
         weigh_platform(report, i, standings);
     EACH (const Finding, finding, report->findings)
-        EACH (const size_t, machine, finding->machines)
-            if (finding->verdict > VERDICT_RUNS)
-                standings[*machine].verdict =
-                    verdict_worst(standings[*machine].verdict, finding->verdict);
+        if (finding->verdict > VERDICT_RUNS)
+            weigh_finding(finding, report->machines.count, standings);
     Map groups = {0};
     for (size_t i = 0; i < report->machines.count; i++) {
         if (machine_is_without_gpu(&report->machines.items[i]))

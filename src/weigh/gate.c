@@ -21,11 +21,6 @@ static bool is_gap(Verdict verdict)
     return verdict > VERDICT_JIT || verdict == VERDICT_NO_CUDA;
 }
 
-static bool is_same_level(Version a, Version b)
-{
-    return a.major == b.major && a.minor == b.minor;
-}
-
 static const char *platform_text(Arena *arena, const Platform *platform)
 {
     const char *cuda = version_text(arena, platform->driver.cuda);
@@ -109,7 +104,7 @@ static Verdict verdict_before(const Matcher *matcher, const Outcome *now)
     Indices group = closest_group(matcher, now->path);
     EACH (const size_t, index, group) {
         const Outcome *then = &matcher->saved.items[*index];
-        if (then->cc != now->cc || !is_same_level(then->cuda, now->cuda) ||
+        if (then->cc != now->cc || !version_same_minor(then->cuda, now->cuda) ||
             then->cause != now->cause)
             continue;
         matcher->is_still_open[*index] = true;
@@ -125,8 +120,8 @@ static size_t count_mended(const Matcher *matcher, Platforms judged)
         const Outcome *then = &matcher->saved.items[i];
         bool was_judged_again = false;
         EACH (const Platform, platform, judged)
-            was_judged_again |=
-                platform->gpu.cc == then->cc && is_same_level(platform->driver.cuda, then->cuda);
+            was_judged_again |= platform->gpu.cc == then->cc &&
+                                version_same_minor(platform->driver.cuda, then->cuda);
         count += was_judged_again && is_gap(then->verdict) && !matcher->is_still_open[i];
     }
     return count;

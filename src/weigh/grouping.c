@@ -19,11 +19,6 @@ static bool is_about_nvidias_library(const Report *report, const Finding *findin
            (file->package && package_is_nvidias(file->package));
 }
 
-static size_t weight(const FileReport *file)
-{
-    return file->code.containers + file->loose_code.containers;
-}
-
 /* Findings with the same key are one. NULL for a finding that stands alone. */
 static const char *key_of(Arena *arena, const Finding *finding)
 {
@@ -46,8 +41,9 @@ static const char *key_of(Arena *arena, const Finding *finding)
 static bool speaks_better(const FileReport *file, const FileReport *other)
 {
     bool is_nvidias = catalog_library(file->name).is_nvidias;
-    return is_nvidias == catalog_library(other->name).is_nvidias ? weight(file) > weight(other)
-                                                                 : !is_nvidias;
+    return is_nvidias == catalog_library(other->name).is_nvidias
+               ? file_weight(file) > file_weight(other)
+               : !is_nvidias;
 }
 
 static void merge(Arena *arena, const Report *report, Finding *group, const Finding *other)
@@ -119,8 +115,8 @@ static void lead_with_heaviest(const Report *report, Findings ranked)
         if (finding->topic != ABOUT_CODE || !finding->package)
             return;
         first = first ? first : finding;
-        if (!heaviest || weight(&report->files.items[finding->file]) >
-                             weight(&report->files.items[heaviest->file]))
+        if (!heaviest || file_weight(&report->files.items[finding->file]) >
+                             file_weight(&report->files.items[heaviest->file]))
             heaviest = finding;
     }
     if (!heaviest)
@@ -149,60 +145,4 @@ void group_findings(Arena *arena, Report *report)
                     PUSH(arena, ranked, *finding);
     lead_with_heaviest(report, ranked);
     report->findings = ranked;
-}
-
-static PackageReport *report_for(Arena *arena, Report *report, Map *seen, const Package *package)
-{
-    const char *key = package_key(arena, package);
-    size_t index = report->packages.count;
-    if (!map_get(seen, key, &index)) {
-        map_put(arena, seen, key, index);
-        PUSH(arena, report->packages, (PackageReport){.package = package});
-    }
-    return index < report->packages.count ? &report->packages.items[index] : NULL;
-}
-
-static int compare_packages(const void *first, const void *second)
-{
-    const PackageReport *a = first;
-    const PackageReport *b = second;
-    int order =
-        ORDER(verdict_worst(b->verdict, VERDICT_JIT), verdict_worst(a->verdict, VERDICT_JIT));
-    if (!order)
-        order = ORDER(package_is_nvidias(a->package), package_is_nvidias(b->package));
-    order = order ? order : strcmp(a->package->name, b->package->name);
-    return order ? order : strcmp(a->package->root, b->package->root);
-}
-
-static bool is_worth_a_line(const FileReport *file)
-{
-    return file->problem ||
-           (file->has_kernels && (file->verdict || file->format != FORMAT_ARCHIVE));
-}
-
-void summarise_packages(Arena *arena, Report *report)
-{
-    Map seen = {0};
-    /* Those that have only a compiler are there already. */
-    for (size_t i = 0; i < report->packages.count; i++)
-        map_put(arena, &seen, package_key(arena, report->packages.items[i].package), i);
-    EACH (const FileReport, file, report->files) {
-        PackageReport *summary = file->package && is_worth_a_line(file)
-                                     ? report_for(arena, report, &seen, file->package)
-                                     : NULL;
-        if (!summary)
-            continue;
-        const FileReport *main = summary->main_file;
-        if (file->has_kernels && (!main || (!file->note && main->note) ||
-                                  (!file->note == !main->note && weight(file) > weight(main))))
-            summary->main_file = file;
-        summary->verdict = verdict_worst(summary->verdict, file->verdict);
-    }
-    EACH (const Finding, finding, report->findings) {
-        PackageReport *summary =
-            finding->package ? report_for(arena, report, &seen, finding->package) : NULL;
-        if (summary && !finding->is_note)
-            summary->verdict = verdict_worst(summary->verdict, finding->verdict);
-    }
-    SORT(report->packages, compare_packages);
 }

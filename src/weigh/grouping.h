@@ -5,6 +5,3 @@
 
 /* Makes one finding of those that say the same of one package, and puts the weightiest first. */
 void group_findings(Arena *arena, Report *report);
-
-/* Fills in `report->packages`, the worst first. */
-void summarise_packages(Arena *arena, Report *report);

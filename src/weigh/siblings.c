@@ -6,9 +6,9 @@
 typedef struct {
     size_t file;
     NamedVariant variant;
-} Sibling;
+} SiblingFile;
 
-typedef VEC(Sibling) Siblings;
+typedef VEC(SiblingFile) Siblings;
 typedef VEC(Siblings) Families;
 
 /* The folders above a package, or above the one that was given, say nothing of what is in it. */
@@ -46,13 +46,13 @@ static Families find_families(Arena *arena, const Cast *cast)
             PUSH(arena, families, (Siblings){0});
         }
         if (index < families.count)
-            PUSH(arena, families.items[index], (Sibling){i, variant});
+            PUSH(arena, families.items[index], (SiblingFile){i, variant});
     }
     return families;
 }
 
 /* Beside torch, a Python package takes the library of torch's own CUDA major. */
-static bool is_meant(const Cast *cast, const Sibling *sibling)
+static bool is_meant(const Cast *cast, const SiblingFile *sibling)
 {
     const Package *package = cast->report->files.items[sibling->file].package;
     if (sibling->variant.gpu)
@@ -67,7 +67,7 @@ static void choose_among(const Cast *cast, Siblings siblings)
     bool one_serves = false;
     bool meant_one_serves = false;
     bool one_is_in_use = false;
-    EACH (const Sibling, sibling, siblings) {
+    EACH (const SiblingFile, sibling, siblings) {
         bool serves = verdict_passes(cast_result(cast, sibling->file).verdict);
         bool meant = is_meant(cast, sibling);
         one_is_meant |= meant;
@@ -75,7 +75,7 @@ static void choose_among(const Cast *cast, Siblings siblings)
         one_is_in_use |= !cast->report->files.items[sibling->file].is_leftover;
         meant_one_serves |= meant && serves;
     }
-    EACH (const Sibling, sibling, siblings) {
+    EACH (const SiblingFile, sibling, siblings) {
         Role *role = &cast->roles[sibling->file];
         bool is_passed_over = one_is_meant && !is_meant(cast, sibling);
         bool misfits = !verdict_passes(cast_result(cast, sibling->file).verdict);

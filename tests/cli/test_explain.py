@@ -358,3 +358,21 @@ def test_a_rust_program_that_has_only_ptx_gets_no_more_targets():
 
 def test_an_unknown_program_on_a_jetson_is_rebuilt():
     assert fixes(f"{NO_IMAGE} on a Jetson Nano")[0]["kind"] == "rebuild"
+
+
+@pytest.mark.parametrize(
+    "library",
+    ["libcublas.so.11", "cublas64_11.dll", "cudart64_110.dll"],
+)
+def test_a_missing_library_tells_its_cuda_major(library):
+    text = f"RuntimeError: Library {library} is not found or cannot be loaded\ntorch 2.5.1+cu124\n"
+    notes = explain(text)["findings"][0]["notes"]
+    assert "It was built for CUDA 11, and your torch is for CUDA 12." in notes
+
+
+@pytest.mark.parametrize(
+    ("frame", "is_nvrtc"), [("cupy/a.py", True), ("triton/a.py", False), ("pycuda/a.py", False)]
+)
+def test_only_a_package_that_uses_nvrtc_is_said_to_have_an_old_one(frame, is_nvrtc):
+    parsed = explain(f'File "{frame}", line 1\n{NO_IMAGE}\nGPU: RTX 5090\n')
+    assert ("nvrtc" in parsed["findings"][0]["summary"]) == is_nvrtc

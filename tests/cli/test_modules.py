@@ -1,6 +1,7 @@
 """Alternatives and optional modules raise no alarm, and hide none."""
 
 import pytest
+from fleets import snapshot
 from harness import (
     FIXTURES,
     blamed,
@@ -207,3 +208,10 @@ def test_ffmpeg_counts_only_when_it_is_asked_about(tmp_path):
 def test_guilty_files_of_one_name_are_told_apart(tmp_path):
     lay_out(tmp_path, distribution("p", "1", {f"p/{name}/_C.so": AMPERE for name in "abc"}))
     assert "also:  b/_C.so and c/_C.so" in cuwhy("check", tmp_path, "--gpu", "7.5").stdout
+
+
+def test_a_package_that_fails_anywhere_fails_each_group_of_a_fleet(tmp_path):
+    prefix = venv(tmp_path / "env", torch(cuda="12.7"), bitsandbytes("0.45.0"))
+    (tmp_path / "nodes").write_text(snapshot("a") + snapshot("b", "NVIDIA H100", "9.0"))
+    parsed = report("--env", prefix, "--machine", tmp_path / "nodes")
+    assert [group["verdict"] for group in parsed["fleet"]["groups"]] == ["fails", "fails"]

@@ -1,7 +1,8 @@
-#include "diagnose/tools.h"
+#include "diagnose/compiler.h"
 
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "catalog/compilers.h"
 #include "diagnose/diagnosis.h"
 #include "diagnose/history.h"
 
@@ -142,7 +143,7 @@ static bool has_old_nvrtc(const Diagnosis *diagnosis)
     int order = version_compare(nvrtc, gpu.first_toolkit);
     return diagnosis->symptom->error == ERROR_NO_KERNEL_IMAGE &&
            diagnosis->owner->kind == PROJECT_COMPILER &&
-           !str_equal(diagnosis->owner->project, "triton") && gpu.is_known &&
+           !catalog_compiles_with_ptxas(diagnosis->owner->project) && gpu.is_known &&
            (order < 0 ? version_known(nvrtc) || is_newest_generation(cc)
                       : order == 0 && nvrtc.parts < 2 && is_newest_generation(cc));
 }
@@ -156,31 +157,4 @@ bool add_old_compiler(const Diagnosis *diagnosis)
     if (!diagnosis->arena->exhausted)
         diagnosis_quote(diagnosis, diagnosis->report->findings.items, warning);
     return true;
-}
-
-void diagnose_library(Diagnosis *diagnosis)
-{
-    Arena *arena = diagnosis->arena;
-    const char *library = diagnosis->symptom->word;
-    Finding finding = diagnosis_plain_finding(diagnosis);
-    finding.topic = ABOUT_MISSING_LIBRARY;
-    finding.lack.library = library;
-    finding.claim = claim_of(arena_printf(
-        arena, "%s needs %s, which is not installed or not on the library path",
-        diagnosis->owner->is_named ? diagnosis_subject(diagnosis, diagnosis->owner) : "the program",
-        library));
-    /* These two are numbered by CUDA's major; cuDNN and cuFFT have numbers of their own. */
-    const char *number =
-        str_glob_any("libcudart.so.* libcublas*.so.*", library) ? strstr(library, ".so.") : NULL;
-    int major = number ? str_number(number + strlen(".so.")) : 0;
-    SeenToolkit present = facts_toolkit(diagnosis->facts, "torch nvcc");
-    if (major && version_known(present.version) && present.version.major != major) {
-        PUSH(arena, finding.notes,
-             arena_printf(arena, "It was built for CUDA %d, and your %s is for CUDA %u.", major,
-                          present.of, present.version.major));
-        diagnosis_quote(diagnosis, &finding, present.quote);
-    } else {
-        diagnosis_ask(diagnosis, &finding);
-    }
-    diagnosis_add(diagnosis, finding, NULL);
 }
