@@ -28,7 +28,7 @@ target_link_libraries(verdicts PRIVATE libcuwhy)
 add_executable(specifiers oracle/specifiers.c)
 target_link_libraries(specifiers PRIVATE libcuwhy)
 
-add_library(readers STATIC fuzz/readers.c fuzz/job_readers.c)
+add_library(readers STATIC fuzz/readers.c fuzz/job_readers.c fuzz/large_member.c)
 target_compile_definitions(readers PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_link_libraries(readers PUBLIC libcuwhy)
 target_include_directories(readers PUBLIC fuzz)

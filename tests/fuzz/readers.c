@@ -7,6 +7,7 @@
 #include "formats/python.h"
 #include "job_readers.h"
 #include "jobs/explain.h"
+#include "large_member.h"
 #include "logs/clean.h"
 #include "logs/clues.h"
 #include "logs/read.h"
@@ -267,6 +268,7 @@ static const Reader ALL[] = {
     {"python", "samples/python.txt", read_python},
     {"requirements", "samples/requirements.txt", read_requirements},
     {"archives", "samples/archives/*", read_archive},
+    {"members", "samples/members/*", read_large_member},
     {"releases", "samples/releases.txt", read_releases},
     {"baselines", "samples/released/report.json", read_baseline},
     {"records", "samples/applied.json", read_undo_record},
