@@ -110,7 +110,8 @@ const char *str_lower(Arena *arena, const char *text)
     return lower;
 }
 
-bool str_glob(const char *pattern, const char *text)
+/* The pattern ends at a NUL or at `stop`. */
+static bool glob_until(const char *pattern, char stop, const char *text)
 {
     const char *after_star = NULL;
     const char *retry = NULL;
@@ -118,7 +119,9 @@ bool str_glob(const char *pattern, const char *text)
         if (*pattern == '*') {
             after_star = ++pattern;
             retry = text;
-        } else if (*pattern == *text || *pattern == '?') {
+            if (!*pattern || *pattern == stop)
+                return true;
+        } else if ((*pattern == *text && *text != stop) || *pattern == '?') {
             pattern++;
             text++;
         } else if (after_star) {
@@ -130,18 +133,24 @@ bool str_glob(const char *pattern, const char *text)
             return false;
         }
     }
-    return pattern[strspn(pattern, "*")] == 0;
+    while (*pattern == '*')
+        pattern++;
+    return !*pattern || *pattern == stop;
+}
+
+bool str_glob(const char *pattern, const char *text)
+{
+    return glob_until(pattern, 0, text);
 }
 
 bool str_glob_any(const char *patterns, const char *text)
 {
     while (*patterns) {
-        char pattern[64] = {0};
-        size_t length = strcspn(patterns, " ");
-        memcpy(pattern, patterns, smaller(length, sizeof pattern - 1));
-        if (str_glob(pattern, text))
+        if (glob_until(patterns, ' ', text))
             return true;
-        patterns = str_skip_space(patterns + length);
+        while (*patterns && *patterns != ' ')
+            patterns++;
+        patterns = str_skip_space(patterns);
     }
     return false;
 }

@@ -5,6 +5,7 @@ import json
 import tarfile
 
 import pytest
+from caps import capped
 from harness import FIXTURES, SITE, as_bytes, check, cuwhy, lay_out, outcome, report, words
 from test_archives import tarred
 from test_dependencies import FITS, KERNELS, RUNPATH, UNFIT, needing
@@ -135,7 +136,7 @@ def test_a_platform_that_was_left_out_is_not_taken(tmp_path):
 
 def test_json_past_the_limit_is_refused_only_if_it_is_needed(tmp_path):
     path = image(tmp_path, [{"k.so": FITS}], long="x" * (5 << 20))
-    assert "limit of 4 MiB" in cuwhy("check", path, "--gpu", "8.0").stderr
+    assert "limit of 4 MiB" in cuwhy("check", path, "--gpu", "8.0", preexec_fn=capped).stderr
     layout = Layout()
     layout.blob({"sbom": "x" * (5 << 20)})
     assert check(layout.save(tmp_path, layout.image([{"k.so": FITS}])), "8.0")["verdict"] == "runs"
@@ -170,3 +171,15 @@ def test_the_driver_comes_from_the_host(tmp_path):
     user = needing(tmp_path / "k.so", "libcuda.so.1", KERNELS)
     parsed = check(image(tmp_path, [{"k.so": user}]), "8.0")
     assert (parsed["verdict"], parsed["not_checked"]) == ("runs", [])
+
+
+@pytest.mark.parametrize("config", [f"{'5e' * 32}.json", f"sha256:{'5e' * 32}"])
+def test_the_config_of_an_image_that_docker_or_crane_saved(config, tmp_path):
+    files = {
+        config: json.dumps({"config": {"Env": [demanding("12.6")]}}),
+        "1/layer.tar": tarred({"k.so": FITS}),
+        "manifest.json": json.dumps([{"Config": config, "Layers": ["1/layer.tar"]}]),
+    }
+    path = lay_out(tmp_path, {"image.tar": tarred(files)}) / "image.tar"
+    assert check(path, "RTX 3090", "550")["verdict"] == "fails"
+    assert check(path, "RTX 3090", "560")["not_checked"] == []
