@@ -103,3 +103,20 @@ bool source_stream(Source source, ChunkHandler *handle, void *context, Error *er
     }
     return true;
 }
+
+bool source_find(Source source, const char *text, uint64_t *offset, Error *error)
+{
+    uint8_t buffer[32 * KIB];
+    for (*offset = 0; *offset < source.size; *offset += sizeof buffer - strlen(text)) {
+        Bytes chunk;
+        if (!source_peek(source, *offset, buffer, sizeof buffer, &chunk, error))
+            return false;
+        size_t at = bytes_find(chunk, 0, text);
+        if (at != NOT_FOUND) {
+            *offset += at;
+            return true;
+        }
+    }
+    *offset = source.size;
+    return true;
+}

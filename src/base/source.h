@@ -50,5 +50,7 @@ Buffer buffer_new(Arena *arena, size_t size);
 typedef bool ChunkHandler(void *context, Bytes chunk, Error *error);
 /* Hands all of a source to `handle`, in order and in chunks of that size. */
 MUST_CHECK bool source_stream(Source source, ChunkHandler *handle, void *context, Error *error);
+/* The offset of the first `text`, which is short; or the size of the source. */
+MUST_CHECK bool source_find(Source source, const char *text, uint64_t *offset, Error *error);
 /* The NUL-terminated string at `offset`, or NULL if there is none within 128 KiB. */
 const char *source_string(Source source, uint64_t offset, Arena *arena);

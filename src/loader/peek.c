@@ -1,25 +1,19 @@
 #include "loader/peek.h"
 
-#include "base/bounds.h"
 #include "loader/elf_file.h"
 
-#define CHUNK (128 * KIB)
 #define LONGEST_TEXT 64
 
-static const char *find_text(Arena *arena, Source source, const char *start, Arena *scratch)
+static const char *find_text(Arena *arena, Source source, const char *start)
 {
-    uint8_t *buffer = arena_alloc(scratch, CHUNK + LONGEST_TEXT, 1);
-    Bytes chunk;
+    uint8_t buffer[LONGEST_TEXT];
+    uint64_t at;
+    Bytes text;
     Error ignored;
-    for (uint64_t offset = 0; buffer && offset < source.size; offset += CHUNK) {
-        if (!source_peek(source, offset, buffer, CHUNK + LONGEST_TEXT, &chunk, &ignored))
-            break;
-        size_t at = bytes_find(chunk, 0, start);
-        if (at < CHUNK)
-            return arena_copy_n(arena, (const char *)buffer + at,
-                                smaller(LONGEST_TEXT, chunk.size - at));
-    }
-    return NULL;
+    if (!source_find(source, start, &at, &ignored) ||
+        !source_peek(source, at, buffer, sizeof buffer, &text, &ignored) || text.size == 0)
+        return NULL;
+    return arena_copy_n(arena, (const char *)buffer, text.size);
 }
 
 const char *text_in_program(Arena *arena, const char *path, const char *start)
@@ -27,8 +21,7 @@ const char *text_in_program(Arena *arena, const char *path, const char *start)
     ElfFile file;
     if (!elf_file_open(path, &file))
         return NULL;
-    Source source = elf_file_constants(&file);
-    const char *text = find_text(arena, source, start, &file.arena);
+    const char *text = find_text(arena, elf_file_constants(&file), start);
     elf_file_close(&file, arena);
     return text;
 }

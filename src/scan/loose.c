@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-#define LARGEST_READ (128 * KIB)
+#define LARGEST_READ (48 * KIB)
 /* After a find the next one is usually close by, so the reads start small again. */
 #define SMALLEST_READ 512
 /* Enough to tell a real header from its first letters by chance. */

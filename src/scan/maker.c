@@ -1,8 +1,6 @@
 #include "scan/maker.h"
 
-#include "base/bounds.h"
 #include "base/text.h"
-#include "catalog/libraries.h"
 
 void maker_note_call(Scan *scan, Bytes text)
 {
@@ -14,18 +12,11 @@ void maker_note_call(Scan *scan, Bytes text)
 /* Whatever writes PTX has its directives among its strings. */
 static bool writes_ptx(const Scan *scan, bool *found, Error *error)
 {
-    enum {
-        STEP = 32 * KIB,
-        OVERLAP = 16
-    };
     Source constants = source_slice(scan->source, scan->constants.offset, scan->constants.size);
-    uint8_t buffer[STEP + OVERLAP];
-    for (uint64_t at = 0; at < constants.size && !*found; at += STEP) {
-        Bytes chunk;
-        if (!source_peek(constants, at, buffer, sizeof buffer, &chunk, error))
-            return false;
-        *found = bytes_find(chunk, 0, ".target ") != NOT_FOUND;
-    }
+    uint64_t at;
+    if (!source_find(constants, ".target ", &at, error))
+        return false;
+    *found |= at < constants.size;
     return true;
 }
 
@@ -33,7 +24,7 @@ static bool writes_ptx(const Scan *scan, bool *found, Error *error)
  * runtime and with FFmpeg, and a writer of PTX with every LLVM. */
 bool maker_settle(Scan *scan, Error *error)
 {
-    if (scan_has_kernels(scan) || catalog_library(scan->build.name).is_nvidias)
+    if (scan_has_kernels(scan) || scan->library.is_nvidias)
         return true;
     EACH (const String, name, scan->linkage.needed) {
         scan->calls_nvrtc |= str_glob_any("libnvrtc* nvrtc64_*", *name);

@@ -1,6 +1,5 @@
 #include "scan/mislabelled.h"
 
-#include "catalog/libraries.h"
 #include "scan/loose.h"
 #include "scan/payloads.h"
 
@@ -18,7 +17,7 @@ static bool read_targets(Scan *scan, const Container *container, bool *found, Er
 
 static bool is_beyond_doubt(const Scan *scan)
 {
-    return catalog_library(scan->build.name).is_nvidias;
+    return scan->library.is_nvidias;
 }
 
 bool mislabelled_find_in_data(Scan *scan, Error *error)

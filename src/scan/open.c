@@ -1,7 +1,6 @@
 #include "scan/open.h"
 
 #include "base/bounds.h"
-#include "catalog/libraries.h"
 #include "scan/loose.h"
 #include "scan/maker.h"
 #include "scan/payloads.h"
@@ -54,12 +53,15 @@ static bool open_likely_stubs(Scan *scan, Error *error)
 
 static bool find_code(Scan *scan, bool deep, Error *error)
 {
-    if (!sections_read(scan, error) || !payloads_settle_links(scan, error) ||
-        !open_likely_stubs(scan, error) || !payloads_find_kernels(scan, PLACE_LOADED, error))
+    if (!sections_read(scan, error))
+        return false;
+    scan->library = catalog_library(scan->build.name);
+    if (!payloads_settle_links(scan, error) || !open_likely_stubs(scan, error) ||
+        !payloads_find_kernels(scan, PLACE_LOADED, error))
         return false;
     if (!scan_has_kernels(scan))
         count_device_functions(&scan->build);
-    bool is_tool = catalog_library(scan->build.name).layout == LAYOUT_TOOL;
+    bool is_tool = scan->library.layout == LAYOUT_TOOL;
     /* Rust programs keep PTX among their strings, also where they link some of nvcc's objects. */
     if (!deep && (is_tool || (scan_has_kernels(scan) && !scan->is_from_rust)))
         return true;

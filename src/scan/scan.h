@@ -1,6 +1,7 @@
 /* One open file, read into a Build. Payloads stay closed until they are asked for. */
 #pragma once
 
+#include "catalog/libraries.h"
 #include "formats/host.h"
 #include "formats/packing.h"
 #include "formats/payload.h"
@@ -11,6 +12,7 @@ typedef struct {
     Arena *arena;
     Build build;
     Linkage linkage;
+    Library library;      /* what is known of one with its name */
     VEC(Region) data;     /* where a program could keep GPU code among its own data */
     VEC(Region) embedded; /* whole ELF files found there, each to be read on its own */
     Region constants;

@@ -2,7 +2,6 @@
 
 #include "base/bounds.h"
 #include "catalog/catalog.h"
-#include "catalog/libraries.h"
 #include "catalog/runtimes.h"
 #include "scan/payloads.h"
 
@@ -77,7 +76,7 @@ static bool find_static_runtime(Scan *scan, Error *error)
         OVERLAP = 256
     };
     Build *build = &scan->build;
-    if (!build->uses_runtime || build->runtime_major || catalog_library(build->name).is_nvidias)
+    if (!build->uses_runtime || build->runtime_major || scan->library.is_nvidias)
         return true;
     Source constants = source_slice(scan->source, scan->constants.offset, scan->constants.size);
     uint8_t buffer[STEP + OVERLAP];

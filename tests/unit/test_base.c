@@ -35,6 +35,34 @@ TEST(an_impossible_allocation_is_remembered)
     assert_true(arena.exhausted);
 }
 
+TEST(a_pattern_in_a_list_ends_at_its_space_however_long_it_is)
+{
+    Arena arena = {0};
+    const char *name = arena_printf(&arena, "%0200d", 7);
+    assert_true(str_glob_any(arena_printf(&arena, "a %s b", name), name));
+    assert_false(str_glob_any(name, arena_copy_n(&arena, name, 63)));
+    assert_false(str_glob_any("a b", "a b"));
+    assert_false(str_glob_any("*a b", "xa b"));
+    assert_true(str_glob_any("a* b", "a c"));
+    assert_true(str_glob("*a b", "a a b"));
+    arena_free(&arena);
+}
+
+TEST(a_text_is_found_wherever_the_reads_end)
+{
+    static uint8_t content[70000];
+    Source source = source_of_memory((Bytes){content, sizeof content});
+    uint64_t offset;
+    Error error;
+    assert_true(source_find(source, "word", &offset, &error));
+    assert_int_equal(offset, source.size);
+    for (size_t at = 32780; at > 32750; at--) {
+        buffer_write((Buffer){content, sizeof content}, at, bytes_of("word"));
+        assert_true(source_find(source, "word", &offset, &error));
+        assert_int_equal(offset, at);
+    }
+}
+
 TEST(versions_compare_only_the_parts_that_both_have)
 {
     assert_int_equal(version_compare(version_parse("535"), version_parse("535.161.07")), 0);
@@ -73,6 +101,8 @@ int main(void)
         cmocka_unit_test(reads_outside_the_range_give_zero),
         cmocka_unit_test(a_table_past_the_end_is_refused_before_any_memory_is_taken),
         cmocka_unit_test(an_impossible_allocation_is_remembered),
+        cmocka_unit_test(a_pattern_in_a_list_ends_at_its_space_however_long_it_is),
+        cmocka_unit_test(a_text_is_found_wherever_the_reads_end),
         cmocka_unit_test(versions_compare_only_the_parts_that_both_have),
         cmocka_unit_test(foreign_text_stays_harmless),
         cmocka_unit_test(a_map_keeps_every_key_as_it_grows),
