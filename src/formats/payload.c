@@ -9,6 +9,8 @@
 #define LZ4_BEST_RATIO 256
 /* zstd gives nothing until it has a whole block. */
 #define ZSTD_BLOCK (128 * KIB)
+/* For headers, and for a run of literals that goes on past what is wanted. */
+#define SLACK (4 * KIB)
 
 static bool reserve(uint8_t **buffer, size_t *capacity, size_t size)
 {
@@ -49,9 +51,9 @@ static bool unpack(Unpacker *unpacker, const Entry *entry, Bytes packed, size_t 
 
 uint64_t payload_stored_size(const Entry *entry, uint64_t wanted)
 {
-    uint64_t slack = entry->compression == COMPRESSION_ZSTD ? ZSTD_BLOCK : 4 * KIB;
-    return wanted >= entry->unpacked_size ? entry->stored_size
-                                          : smaller(entry->stored_size, 2 * (wanted + slack));
+    uint64_t most = wanted + wanted / 128 + SLACK;
+    most += entry->compression == COMPRESSION_ZSTD ? ZSTD_BLOCK : 0;
+    return wanted >= entry->unpacked_size ? entry->stored_size : smaller(entry->stored_size, most);
 }
 
 bool payload_open(Unpacker *unpacker, Source build, const Entry *entry, uint64_t wanted,

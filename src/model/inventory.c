@@ -15,10 +15,16 @@ static InventoryRow *row_for(Arena *arena, Inventory *inventory, const Entry *en
 {
     size_t count = inventory->rows.count;
     size_t at = 0;
-    while (at < count && compare_to_row(entry, &inventory->rows.items[at]) > 0)
-        at++;
-    if (at < count && compare_to_row(entry, &inventory->rows.items[at]) == 0)
-        return &inventory->rows.items[at];
+    for (size_t end = count; at < end;) {
+        size_t middle = (at + end) / 2;
+        int order = compare_to_row(entry, &inventory->rows.items[middle]);
+        if (order == 0)
+            return &inventory->rows.items[middle];
+        if (order > 0)
+            at = middle + 1;
+        else
+            end = middle;
+    }
     /* One past the limit, by which the caller knows to refuse the file. */
     if (count <= MAX_TARGETS_PER_FILE)
         PUSH(arena, inventory->rows, (InventoryRow){0});
