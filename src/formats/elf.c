@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define MOST_NEEDED 4096
+#define MOST_LOOKUPS 1000000
 
 /* In a relocatable cubin, global and shared memory have a size but, like .bss, no bytes. */
 static bool is_gpu_memory(const Elf *elf, const ElfSection *section)
@@ -158,6 +159,19 @@ static Source source_at_address(const Elf *elf, uint64_t address)
     return source_slice(elf->source, 0, 0);
 }
 
+/* Each library is looked for in each folder of the run path. */
+static bool check_needs(const Linkage *linkage, Error *error)
+{
+    size_t folders = 1;
+    for (const char *at = linkage->runpath ? linkage->runpath : linkage->rpath; at && *at; at++)
+        folders += *at == ':';
+    if (linkage->needed.count > MOST_NEEDED)
+        return FAIL_LIMIT(error, "%d needed libraries", MOST_NEEDED);
+    return linkage->needed.count * folders <= MOST_LOOKUPS ||
+           FAIL_LIMIT(error, "%d pairs of a needed library and a folder of its run path",
+                      MOST_LOOKUPS);
+}
+
 static bool read_dynamic(const Elf *elf, Bytes table, Arena *arena, Linkage *linkage, Error *error)
 {
     Source strings = source_slice(elf->source, 0, 0);
@@ -165,16 +179,14 @@ static bool read_dynamic(const Elf *elf, Bytes table, Arena *arena, Linkage *lin
     for (; bytes_u64(table, end) != TAG_END; end += DYNAMIC_ENTRY_SIZE)
         if (bytes_u64(table, end) == TAG_STRINGS)
             strings = source_at_address(elf, bytes_u64(table, end + 8));
-    size_t names = 0;
     size_t length = 0;
-    for (size_t at = 0; at < end; at += DYNAMIC_ENTRY_SIZE) {
+    for (size_t at = 0; at < end && linkage->needed.count <= MOST_NEEDED;
+         at += DYNAMIC_ENTRY_SIZE) {
         uint64_t tag = bytes_u64(table, at);
         if (tag != TAG_NEEDED && tag != TAG_SONAME && tag != TAG_RPATH && tag != TAG_RUNPATH)
             continue;
         const char *text = source_string(strings, bytes_u64(table, at + 8), arena);
-        if (++names > MOST_NEEDED)
-            return FAIL_LIMIT(error, "%d needed libraries", MOST_NEEDED);
-        if (!text || (length += strlen(text)) > MIB)
+        if (!text || (length += strlen(text) + 1) > MIB)
             return FAIL(error, "corrupt: its list of needed libraries cannot be read");
         if (tag == TAG_NEEDED)
             PUSH(arena, linkage->needed, text);
@@ -185,7 +197,7 @@ static bool read_dynamic(const Elf *elf, Bytes table, Arena *arena, Linkage *lin
         else
             linkage->runpath = text;
     }
-    return true;
+    return check_needs(linkage, error);
 }
 
 bool elf_linkage(const Elf *elf, Arena *arena, Linkage *linkage, Error *error)

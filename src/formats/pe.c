@@ -8,6 +8,8 @@
 #define IMPORT_SIZE 20
 #define DELAYED_IMPORT_SIZE 32
 #define MOST_IMPORTS 4096
+/* Thousands of entries can point at one name, and each gets a copy. */
+#define LONGEST_NAME 512
 
 enum {
     MACHINE_X86_64 = 0x8664,
@@ -39,13 +41,17 @@ bool coff_is_object(Bytes header)
            (machine == MACHINE_X86_64 || machine == MACHINE_ARM64) && bytes_u16(header, 16) == 0;
 }
 
+static const char *name_at(const Coff *coff, Source source, uint64_t offset)
+{
+    return source_string(source_slice(source, offset, LONGEST_NAME), 0, coff->arena);
+}
+
 static const char *section_name(const Coff *coff, Bytes header)
 {
     const char *name = arena_copy_n(coff->arena, (const char *)header.data, 8);
     if (name[0] != '/')
         return name;
-    const char *whole =
-        source_string(coff->long_names, (uint64_t)str_number(name + 1), coff->arena);
+    const char *whole = name_at(coff, coff->long_names, (uint64_t)str_number(name + 1));
     return whole ? whole : name;
 }
 
@@ -111,15 +117,15 @@ static const char *dll_name(const Coff *coff, Source table, uint64_t offset)
     Error ignored;
     if (!source_peek(table, offset, buffer, sizeof buffer, &bytes, &ignored))
         return NULL;
-    return source_string(source_at_address(coff, bytes_u32(bytes, 0)), 0, coff->arena);
+    return name_at(coff, source_at_address(coff, bytes_u32(bytes, 0)), 0);
 }
 
-static bool read_imports(const Coff *coff, uint32_t address, uint64_t record_size, uint64_t name_at,
-                         Strings *names, Error *error)
+static bool read_imports(const Coff *coff, uint32_t address, uint64_t record_size,
+                         uint64_t name_field, Strings *names, Error *error)
 {
     Source table = source_at_address(coff, address);
     for (uint64_t i = 0; i <= MOST_IMPORTS; i++) {
-        const char *name = dll_name(coff, table, i * record_size + name_at);
+        const char *name = dll_name(coff, table, i * record_size + name_field);
         if (!name)
             return true;
         PUSH(coff->arena, *names, name);

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define MOST_RECORD_LINES 1000000
+
 ManifestKind manifest_kind(const char *path)
 {
     static const char *const patterns[] = {
@@ -92,7 +94,7 @@ static void read_record(Arena *arena, const char *text, Manifest *manifest)
     Strings *entries = &manifest->facts.entries;
     size_t least = NOT_FOUND;
     bool has_code = false;
-    for (; *text; text = next_line(text)) {
+    for (size_t lines = 0; *text && lines < MOST_RECORD_LINES; lines++, text = next_line(text)) {
         char path[4096];
         text = first_field(text, path, sizeof path);
         add_file(arena, manifest, path);
@@ -107,6 +109,7 @@ static void read_record(Arena *arena, const char *text, Manifest *manifest)
         if (depth == least && depth != NOT_FOUND)
             PUSH(arena, *entries, arena_copy(arena, path));
     }
+    manifest->problem = *text ? "it is " OVER_LIMIT "1000000 lines" : NULL;
     manifest->facts.has_programs |= has_code;
     entries->count = has_code ? entries->count : 0;
 }

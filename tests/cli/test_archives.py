@@ -15,6 +15,7 @@ import tarfile
 import zipfile
 
 import pytest
+from caps import capped
 from harness import (
     BASE_ENV,
     CUWHY,
@@ -168,7 +169,8 @@ def test_nesting_has_a_limit(tmp_path):
     assert check(saved(tmp_path, content), "8.0")["verdict"] == "runs"
     for _ in range(2):
         content = zipped({"inner.zip": content})
-    assert "limit of 8" in check(saved(tmp_path, content), "8.0")["findings"][0]["summary"]
+    parsed = check(saved(tmp_path, content), "8.0", preexec_fn=capped)
+    assert "limit of 8" in parsed["findings"][0]["summary"]
 
 
 def multiplied(content, levels):
@@ -192,7 +194,7 @@ BOMBS = {
 
 @pytest.mark.parametrize("limit", BOMBS)
 def test_archives_that_multiply_are_refused_by_a_limit(limit, tmp_path):
-    result = cuwhy("check", saved(tmp_path, BOMBS[limit]()), "--gpu", "7.0")
+    result = cuwhy("check", saved(tmp_path, BOMBS[limit]()), "--gpu", "7.0", preexec_fn=capped)
     assert result.returncode == 2 and f"{limit} in the nested archives" in result.stderr
     (finding,) = check(tmp_path, "7.0")["findings"]
     assert finding["verdict"] == "unknown" and "over the limit" in finding["summary"]
@@ -210,23 +212,24 @@ def test_no_image_of_many_is_left_out_unsaid(tmp_path):
         files = docker_image([{"x.so": OLD}, {"x.so": NEW}])
         return saved(tmp_path, tarred({**files, "manifest.json": json.dumps(manifest)}))
 
-    assert check(images(200), "6.1")["verdict"] == "fails"
-    assert "limit of 256 images" in cuwhy("check", images(300), "--gpu", "6.1").stderr
+    assert check(images(255), "6.1", preexec_fn=capped)["verdict"] == "fails"
+    result = cuwhy("check", images(256), "--gpu", "6.1", preexec_fn=capped)
+    assert "limit of 256 images" in result.stderr
 
 
 def test_a_list_of_files_past_the_limit_is_named(tmp_path):
     files = {**WHEEL, "my_kernels-1.0.dist-info/RECORD": "x" * (65 << 20)}
-    assert (
-        "limit of 64 MiB" in check(saved(tmp_path, zipped(files)), "8.0")["findings"][0]["summary"]
-    )
-    assert "limit of 64 MiB" in check(lay_out(tmp_path / "site", files), "8.0")["not_checked"][0]
+    parsed = check(saved(tmp_path, zipped(files)), "8.0", preexec_fn=capped)
+    assert "limit of 64 MiB" in parsed["findings"][0]["summary"]
+    parsed = check(lay_out(tmp_path / "site", files), "8.0", preexec_fn=capped)
+    assert "limit of 64 MiB" in parsed["not_checked"][0]
 
 
 def test_a_member_over_the_limit_is_refused_by_its_header(tmp_path):
     member = tarfile.TarInfo("huge.so")
     member.size = 17 << 30
-    result = cuwhy("list", saved(tmp_path, member.tobuf(tarfile.GNU_FORMAT) + LARGE), "--json")
-    assert "limit of 16 GiB" in result.stdout
+    path = saved(tmp_path, member.tobuf(tarfile.GNU_FORMAT) + LARGE)
+    assert "limit of 16 GiB" in cuwhy("list", path, "--json", preexec_fn=capped).stdout
 
 
 def test_no_room_for_a_temporary_file(tmp_path):

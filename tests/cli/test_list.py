@@ -1,6 +1,7 @@
 import gzip
 
 import pytest
+from caps import capped
 from harness import FIXTURES, check, cuwhy, listing, outcome
 
 
@@ -85,7 +86,7 @@ def test_gzipped_ptx_among_other_gzipped_data(tmp_path):
 def test_a_gzipped_text_that_never_ends_is_refused(tmp_path):
     endless = gzip.compress((FIXTURES / "12.4-p89.ptx").read_bytes())
     endless += gzip.compress(b" " * 2**24) * 1000
-    result = cuwhy("list", carrier(tmp_path, endless))
+    result = cuwhy("list", carrier(tmp_path, endless), preexec_fn=capped)
     assert result.returncode == 2 and "limit of 256 MiB" in result.stderr
 
 
@@ -93,7 +94,7 @@ def test_gzipped_ptx_behind_thousands_of_other_streams(tmp_path):
     packed, other = gzip.compress((FIXTURES / "12.4-p89.ptx").read_bytes()), gzip.compress(b"x")
     (file,) = listing(carrier(tmp_path, *[other] * 5000, packed))
     assert counts(file["loose_code"]) == {"compute_89": 1}
-    result = cuwhy("list", carrier(tmp_path, *[other] * 12000, packed))
+    result = cuwhy("list", carrier(tmp_path, *[other] * 12000, packed), preexec_fn=capped)
     assert result.returncode == 2 and "gzip streams" in result.stderr
 
 
