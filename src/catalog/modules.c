@@ -68,15 +68,6 @@ ModuleRule catalog_module(const char *path, Version version)
     return (ModuleRule){0};
 }
 
-const char *catalog_preload_folder(size_t index, Version torch, bool *beats_loader)
-{
-    if (index >= PRELOADS.count)
-        return NULL;
-    Version first = version_parse(PRELOADS.items[index].first_from_torch);
-    *beats_loader = version_known(first) && version_compare(torch, first) >= 0;
-    return PRELOADS.items[index].folder;
-}
-
 const char *catalog_opened_by(const char *path)
 {
     EACH (const OpensRow, row, OPENS)

@@ -37,11 +37,5 @@ typedef struct {
 /* `version` is that of the file's package. If it is not known, only rows that still hold count. */
 ModuleRule catalog_module(const char *path, Version version);
 
-/*
- * A pattern for the folders, below site-packages, from which packages load libraries by themselves.
- * `beats_loader`: this version of torch does so before the loader can pick another copy.
- */
-const char *catalog_preload_folder(size_t index, Version torch, bool *beats_loader);
-
 /* The names, between spaces, that builds of this file open for their main work; or NULL. */
 const char *catalog_opened_by(const char *path);

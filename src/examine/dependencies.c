@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "catalog/libraries.h"
 #include "catalog/modules.h"
+#include "catalog/preloads.h"
 #include "loader/dll_search.h"
 #include "loader/search.h"
 #include "os/file.h"
@@ -62,17 +63,14 @@ static void add_preloads(Arena *arena, const char *site, Preloads *preloads)
     Strings torches = folder_match(arena, site, "torch-*.dist-info");
     Version torch = torches.count ? version_parse(str_after(path_name(torches.items[0]), "torch-"))
                                   : (Version){0};
-    bool is_first;
-    const char *pattern;
-    for (size_t i = 0; (pattern = catalog_preload_folder(i, torch, &is_first)) != NULL; i++) {
-        Strings folders = folder_match(arena, site, pattern);
-        EACH (const String, folder, folders) {
-            PUSH(arena, preloads->all, *folder);
-            if (is_first)
-                PUSH(arena, preloads->first, *folder);
-        }
+    Preload preload;
+    for (size_t i = 0; catalog_preload(i, torch, &preload); i++) {
+        Strings folders = folder_match(arena, site, preload.folder);
+        strings_append(arena, preload.is_for_windows ? &preloads->for_dlls : &preloads->all,
+                       folders);
+        if (preload.beats_loader)
+            strings_append(arena, &preloads->first, folders);
     }
-    strings_append(arena, &preloads->for_dlls, dll_folders_of_site(arena, site));
     /* conda's python has the environment's own lib folder on its run path. */
     const char *prefix = path_normal(arena, path_join(arena, site, "../../.."));
     if (folder_exists(path_join(arena, prefix, "conda-meta")))
@@ -109,9 +107,9 @@ static size_t preloads_for(Follower *follower, const char *path)
     return index;
 }
 
-/* NVIDIA's cuda-pathfinder loads a wheel's copy of a library before the binding that needs it. */
-static const char *by_pathfinder(Follower *follower, const Node *node, const char *name,
-                                 const Preloads *preloads)
+/* Some packages have a wheel's copy of a library loaded before the binding that needs it. */
+static const char *by_preloader(Follower *follower, const Node *node, const char *name,
+                                const Preloads *preloads)
 {
     const Requester *root = &node->requester;
     const char *copy = catalog_library(name).is_nvidias
@@ -122,8 +120,7 @@ static const char *by_pathfinder(Follower *follower, const Node *node, const cha
     while (root->parent)
         root = root->parent;
     const Package *user = owner_of(follower->owners, file_location(&follower->arena, root->path));
-    return user && package_requires(user, "cuda-pathfinder", ABI_UNKNOWN, (Version){0}) ? copy
-                                                                                        : NULL;
+    return user && catalog_has_preloader(user) ? copy : NULL;
 }
 
 static Found find(Follower *follower, const Node *node, const char *name, const Preloads *preloads)
@@ -137,7 +134,7 @@ static Found find(Follower *follower, const Node *node, const char *name, const 
         found.path =
             search_folders(search, requester, is_extension ? preloads->all : preloads->first, name);
     if (!found.path)
-        found.path = by_pathfinder(follower, node, name, preloads);
+        found.path = by_preloader(follower, node, name, preloads);
     if (!found.path)
         found = search_library(search, requester, name);
     if (!found.path)

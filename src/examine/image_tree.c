@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "catalog/caches.h"
-#include "catalog/modules.h"
+#include "catalog/preloads.h"
 #include "model/image.h"
 #include "os/system.h"
 
@@ -81,13 +81,11 @@ static bool has_file(const ImageTree *tree, const char *folder, const char *name
 static bool is_preloaded(const char *name)
 {
     const char *site = strstr(name, "-packages/");
-    const char *pattern;
-    bool ignored;
+    Preload preload;
     char glob[128];
-    for (size_t i = 0;
-         site && (pattern = catalog_preload_folder(i, (Version){0}, &ignored)) != NULL; i++) {
-        snprintf(glob, sizeof glob, "-packages/%s/*", pattern);
-        if (str_glob(glob, site))
+    for (size_t i = 0; site && catalog_preload(i, (Version){0}, &preload); i++) {
+        snprintf(glob, sizeof glob, "-packages/%s/*", preload.folder);
+        if (!preload.is_for_windows && str_glob(glob, site))
             return true;
     }
     return false;

@@ -32,18 +32,6 @@ static const char *in_folders(DllSearch *search, Strings folders, const char *na
     return found;
 }
 
-Strings dll_folders_of_site(Arena *arena, const char *site)
-{
-    /* torch loads all of its own folder first, so its copies win. */
-    static const char *const patterns[] = {"torch/lib",           "nvidia/*/bin",
-                                           "nvidia/*/bin/x86_64", "../../Library/bin",
-                                           "../../bin",           "../.."};
-    Strings folders = {0};
-    for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        strings_append(arena, &folders, folder_match(arena, site, patterns[i]));
-    return folders;
-}
-
 /* torch, CuPy and llama-cpp-python all fall back on the toolkit that NVIDIA's installer names. */
 static Strings toolkit_folders(Arena *arena)
 {

@@ -16,9 +16,6 @@ typedef struct {
     Strings paths;
 } DllSearch;
 
-/* The folders that torch and other packages of this site-packages add to the search. */
-Strings dll_folders_of_site(Arena *arena, const char *site);
-
 /* `name` is in lower case. `added` are the folders that Python code adds, if Python loads it. */
 Found search_dll(DllSearch *search, const Requester *requester, Strings added, const char *name);
 
