@@ -1,12 +1,13 @@
 #include "examine/ignoring.h"
 
+#include "base/path.h"
 #include "base/text.h"
 
 #include <string.h>
 
 bool is_ignored(Arena *arena, const char *path, Strings patterns)
 {
-    const char *inner = strstr(path, "!/");
+    const char *inner = strstr(path, MEMBER_MARK);
     for (const char *end = inner ? inner : path + strlen(path);;) {
         const char *part = arena_copy_n(arena, path, (size_t)(end - path));
         EACH (const String, pattern, patterns)
@@ -14,7 +15,7 @@ bool is_ignored(Arena *arena, const char *path, Strings patterns)
                 return true;
         if (!*end)
             return false;
-        inner = strstr(end + 1, "!/");
+        inner = strstr(end + 1, MEMBER_MARK);
         end = inner ? inner : end + strlen(end);
     }
 }

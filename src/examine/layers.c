@@ -96,8 +96,8 @@ static const char *visible_path(const View *view, const char *path)
     const char *rest = str_after(path, view->layer->path);
     if (!rest || !*rest)
         return path;
-    rest += strlen("!/");
-    const char *inner = strstr(rest, "!/");
+    rest += strlen(MEMBER_MARK);
+    const char *inner = strstr(rest, MEMBER_MARK);
     const char *name =
         visible_name(view, inner ? arena_copy_n(arena, rest, (size_t)(inner - rest)) : rest);
     return name ? arena_printf(arena, "%s!/%s%s", view->image, name, inner ? inner : "") : NULL;

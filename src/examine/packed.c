@@ -3,77 +3,16 @@
 #include "base/bounds.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "examine/layers.h"
-#include "os/agenda.h"
-#include "scan/allowance.h"
+#include "examine/shares.h"
 #include "scan/sniff.h"
 
 #include <inttypes.h>
-
-/* Below this a member is read sooner than it is handed over. */
-#define WORTH_SHARING (64 * KIB)
-
-/* What all the archives in one file have in common. */
-typedef struct {
-    ExamineOptions options;
-    Allowance allowance;
-    _Atomic bool lacked_room;
-} Outermost;
-
-typedef struct Share Share;
-
-/* One archive while it is being read. */
-typedef struct {
-    const char *path;
-    unsigned depth;
-    Outermost *outermost;
-    Examination *out;
-    Layer *layer; /* what `out` belongs to; NULL for a folder */
-    Arena arena;
-    Documents documents;
-    Layers inner; /* the archives inside it: until its end we cannot know if they are layers */
-    Agenda *agenda;
-    VEC(Share *) shares;
-} Archive;
-
-/* A member's bytes: in an archive that is being read, or else in a file of their own. */
-typedef struct {
-    Unpack *unpack;
-    Source start;
-    uint64_t stated_size;
-    const char *file; /* where that file can be opened again, if anywhere */
-} Content;
-
-/* A member that is read apart from the rest of its archive, on whatever thread is free. */
-struct Share {
-    Errand errand;
-    const char *name;
-    Format format;
-    const char *file;
-    Whereabouts whereabouts; /* unless it has a file */
-    Archive own;             /* the archive as if it had no other member */
-    Examination found;
-    Examination before; /* of the members since the last share */
-    Layers layers_before;
-};
 
 static void read_archive(Unpack *unpack, Archive archive, Layer *layer);
 
 static bool spend(const Archive *archive, Spending kind, uint64_t amount)
 {
     return allowance_spend(&archive->outermost->allowance, kind, archive->depth > 1 ? amount : 0);
-}
-
-static const char *member_path(Arena *arena, const Archive *archive, const char *name)
-{
-    return *name ? arena_printf(arena, "%s!/%s", archive->path, name) : archive->path;
-}
-
-static void close_unpack(const Archive *archive, Unpack *unpack)
-{
-    if (unpack_lacked_room(unpack))
-        archive->outermost->lacked_room = true;
-    unpack_close(unpack);
 }
 
 bool has_archive_name(const char *path)
@@ -181,7 +120,7 @@ static void read_inner(Archive *archive, Unpack *unpack, const Error *error, Lay
                      layer);
     else
         examine_error(layer->path, error, &layer->found);
-    close_unpack(archive, unpack);
+    archive_close_unpack(archive, unpack);
 }
 
 static void take_archive(Archive *archive, const Content *content, const char *name,
@@ -258,97 +197,6 @@ static bool take_known(Archive *archive, const Content *content, Format format, 
     return true;
 }
 
-static bool open_share(const Share *share, File *file, Content *content, Error *error)
-{
-    *content =
-        (Content){.start = share->whereabouts.source, .stated_size = share->whereabouts.size};
-    if (share->file) {
-        if (!file_open(share->file, file, error))
-            return false;
-        content->start = file_source(file);
-    }
-    if (!share->whereabouts.is_zipped)
-        return true;
-    const ExamineOptions *options = &share->own.outermost->options;
-    bool skims = share->format != FORMAT_PACKED && !options->deep && !options->lists_kernels;
-    content->unpack =
-        unpack_open_located(share->whereabouts, (InflateOptions){options->crew, skims}, error);
-    return content->unpack && unpack_peek(content->unpack, &content->start, error);
-}
-
-static void take_share(Errand *errand)
-{
-    Share *share = (Share *)errand;
-    Archive *archive = &share->own;
-    if (archive->outermost->allowance.is_used_up)
-        return;
-    Arena scratch = {0};
-    const char *path = member_path(&scratch, archive, share->name);
-    File file = {.descriptor = -1};
-    Content content;
-    Error error;
-    if (!open_share(share, &file, &content, &error) ||
-        !take_known(archive, &content, share->format, share->name, path, &error))
-        examine_error(path, &error, archive->out);
-    close_unpack(archive, content.unpack);
-    file_close(&file);
-    arena_free_into(&scratch, &archive->out->arena);
-}
-
-/* Whether a member is shared never depends on the threads, and so nothing in the output can. */
-static bool share_out(Archive *archive, const Content *content, Format format, const char *name)
-{
-    Whereabouts whereabouts = {.size = content->file ? content->start.size : content->stated_size};
-    if (whereabouts.size < WORTH_SHARING ||
-        (!content->file && (!content->unpack || !unpack_locate(content->unpack, &whereabouts))))
-        return false;
-    Share *share = arena_alloc(&archive->arena, 1, sizeof *share);
-    PUSH(&archive->arena, archive->shares, share);
-    if (archive->arena.exhausted)
-        return false;
-    *share =
-        (Share){.errand.run = take_share,
-                .name = arena_copy(&archive->arena, name),
-                .format = format,
-                .file = content->file,
-                .whereabouts = whereabouts,
-                .own = {archive->path, archive->depth, archive->outermost, .out = &share->found},
-                .before = *archive->out,
-                .layers_before = archive->inner};
-    *archive->out = (Examination){0};
-    archive->inner = (Layers){0};
-    agenda_add(archive->agenda, &share->errand, whereabouts.size);
-    return true;
-}
-
-static void append_layers(Arena *arena, Layers *layers, Layers more)
-{
-    EACH (Layer, layer, more)
-        layers_add(arena, layers, layer);
-}
-
-/* Waits for the shares, and puts what they found where their members stand. */
-static void collect_shares(Archive *archive)
-{
-    agenda_end(archive->agenda);
-    if (archive->shares.count == 0)
-        return;
-    Examination all = {0};
-    Layers layers = {0};
-    for (size_t i = 0; i < archive->shares.count && archive->shares.items[i]; i++) {
-        Share *share = archive->shares.items[i];
-        examination_append(&all, &share->before);
-        examination_append(&all, &share->found);
-        append_layers(&archive->arena, &layers, share->layers_before);
-        append_layers(&archive->arena, &layers, share->own.inner);
-        arena_adopt(&archive->arena, &share->own.arena);
-    }
-    examination_append(&all, archive->out);
-    append_layers(&archive->arena, &layers, archive->inner);
-    *archive->out = all;
-    archive->inner = layers;
-}
-
 static bool take_content(Archive *archive, const Content *content, const char *name,
                          const char *path, Error *error)
 {
@@ -359,7 +207,7 @@ static bool take_content(Archive *archive, const Content *content, const char *n
         return true;
     if (format == FORMAT_PACKED ? !is_package_data(arena_printf(&archive->arena, "/%s", name))
                                 : format != FORMAT_UNKNOWN)
-        return share_out(archive, content, format, name) ||
+        return share_out(archive, content, format, name, take_known) ||
                take_known(archive, content, format, name, path, error);
     archive->out->files_without_code++;
     if (manifest_kind(path) != MANIFEST_NONE)
@@ -392,7 +240,7 @@ static bool read_enough(const Archive *archive, Content *content, const char *na
 static void take_member(Archive *archive, Content content, const char *name)
 {
     Arena scratch = {0};
-    const char *path = member_path(&scratch, archive, name);
+    const char *path = archive_member_path(&scratch, archive, name);
     Error error;
     if ((content.unpack && !read_enough(archive, &content, name, &error)) ||
         !take_content(archive, &content, name, path, &error))

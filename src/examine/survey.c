@@ -54,22 +54,22 @@ static bool is_skipped(const Scope *scope, Arena *arena, const char *path)
            has_file(arena, path, "pyvenv.cfg") || has_file(arena, path, "conda-meta/history");
 }
 
-Sighting survey_path(const Scope *scope, Arena *arena, const char *path, bool follows_links)
+FolderItem survey_path(const Scope *scope, Arena *arena, const char *path, bool follows_links)
 {
-    Sighting sighting = {SIGHTING_FILE, .path = path};
-    const FileInfo *info = &sighting.info;
+    FolderItem item = {ITEM_FILE, .path = path};
+    const FileInfo *info = &item.info;
     Error error;
-    if (!file_info(path, &sighting.info, &error)) {
-        sighting.kind = info->is_broken_link ? SIGHTING_NOTHING : SIGHTING_PROBLEM;
-        sighting.problem = arena_copy(arena, error.message);
+    if (!file_info(path, &item.info, &error)) {
+        item.kind = info->is_broken_link ? ITEM_NOTHING : ITEM_PROBLEM;
+        item.problem = arena_copy(arena, error.message);
     } else if (!follows_links && (info->is_link || str_starts(path_name(path), BACKUP_PREFIX))) {
-        sighting.kind = SIGHTING_LINK;
+        item.kind = ITEM_LINK;
     } else if (info->kind == FILE_FOLDER) {
-        sighting.kind = SIGHTING_FOLDER;
+        item.kind = ITEM_FOLDER;
     } else if (info->kind == FILE_SPECIAL || !is_worth_opening(scope, arena, path)) {
-        sighting.kind = SIGHTING_PASSED_OVER;
+        item.kind = ITEM_PASSED_OVER;
     }
-    return sighting;
+    return item;
 }
 
 /* Some network file systems show a link that loops as a folder. */
@@ -83,7 +83,7 @@ static bool is_new(const Folder *parent, Arena *scratch, const FileInfo *info)
 
 static void read_folder(Errand *errand);
 
-static Folder *new_folder(Survey *survey, const Folder *parent, const Sighting *itself)
+static Folder *new_folder(Survey *survey, const Folder *parent, const FolderItem *itself)
 {
     Folder *folder = arena_alloc(&survey->arena, 1, sizeof *folder);
     if (folder)
@@ -96,15 +96,15 @@ static void keep(Folder *folder, Arena *scratch)
 {
     Survey *survey = folder->survey;
     Arena *arena = &survey->arena;
-    const Sighting *found = folder->sightings.items;
+    const FolderItem *found = folder->contents.items;
     lock_take(&survey->lock);
     folder->problem = arena_copy(arena, folder->problem);
-    folder->sightings.items = arena_alloc(arena, folder->sightings.count, sizeof *found);
-    EACH (Sighting, kept, folder->sightings) {
+    folder->contents.items = arena_alloc(arena, folder->contents.count, sizeof *found);
+    EACH (FolderItem, kept, folder->contents) {
         *kept = *found++;
         kept->path = arena_copy(arena, kept->path);
         kept->problem = arena_copy(arena, kept->problem);
-        if (kept->kind == SIGHTING_FOLDER && is_new(folder, scratch, &kept->info))
+        if (kept->kind == ITEM_FOLDER && is_new(folder, scratch, &kept->info))
             kept->folder = new_folder(survey, folder, kept);
     }
     arena->exhausted |= scratch->exhausted;
@@ -123,22 +123,22 @@ static void read_folder(Errand *errand)
     folder->is_image = strings_contain(names, "oci-layout") && strings_contain(names, "index.json");
     for (size_t i = 0; i < names.count && !folder->is_image; i++) {
         const char *path = path_join(&scratch, folder->itself->path, names.items[i]);
-        Sighting sighting = is_skipped(scope, &scratch, path)
-                                ? (Sighting){.kind = SIGHTING_PASSED_OVER}
-                                : survey_path(scope, &scratch, path, false);
-        if (sighting.kind == SIGHTING_PASSED_OVER)
+        FolderItem item = is_skipped(scope, &scratch, path)
+                              ? (FolderItem){.kind = ITEM_PASSED_OVER}
+                              : survey_path(scope, &scratch, path, false);
+        if (item.kind == ITEM_PASSED_OVER)
             folder->passed_over++;
         else
-            PUSH(&scratch, folder->sightings, sighting);
+            PUSH(&scratch, folder->contents, item);
     }
     keep(folder, &scratch);
     arena_free(&scratch);
-    EACH (Sighting, sighting, folder->sightings)
-        if (sighting->folder)
-            agenda_add(&folder->survey->agenda, &sighting->folder->errand, 0);
+    EACH (FolderItem, item, folder->contents)
+        if (item->folder)
+            agenda_add(&folder->survey->agenda, &item->folder->errand, 0);
 }
 
-const Folder *survey_tree(Survey *survey, const Sighting *top)
+const Folder *survey_tree(Survey *survey, const FolderItem *top)
 {
     Folder *folder = new_folder(survey, NULL, top);
     if (folder)

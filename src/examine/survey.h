@@ -9,21 +9,21 @@
 typedef struct Folder Folder;
 
 typedef enum {
-    SIGHTING_NOTHING, /* a link that leads nowhere */
-    SIGHTING_PASSED_OVER,
-    SIGHTING_PROBLEM,
-    SIGHTING_LINK, /* or a backup, which is a hard link */
-    SIGHTING_FOLDER,
-    SIGHTING_FILE, /* that is worth opening */
-} SightingKind;
+    ITEM_NOTHING, /* a link that leads nowhere */
+    ITEM_PASSED_OVER,
+    ITEM_PROBLEM,
+    ITEM_LINK, /* or a backup, which is a hard link */
+    ITEM_FOLDER,
+    ITEM_FILE, /* that is worth opening */
+} ItemKind;
 
 typedef struct {
-    SightingKind kind;
+    ItemKind kind;
     const char *path;
     const char *problem;
     FileInfo info;
     Folder *folder; /* NULL if it has not been read */
-} Sighting;
+} FolderItem;
 
 /* What is looked for. */
 typedef struct {
@@ -45,17 +45,17 @@ struct Folder {
     Errand errand;
     Survey *survey;
     const Folder *parent;
-    const Sighting *itself;
+    const FolderItem *itself;
     const char *problem; /* why it cannot be listed */
     bool is_image;
     size_t passed_over;
-    VEC(Sighting) sightings;
+    VEC(FolderItem) contents;
 };
 
 /* The path from the given folder down, or NULL: those above it say nothing of what is in it. */
 const char *scope_short_path(const Scope *scope, Arena *arena, const char *path);
 
-Sighting survey_path(const Scope *scope, Arena *arena, const char *path, bool follows_links);
+FolderItem survey_path(const Scope *scope, Arena *arena, const char *path, bool follows_links);
 
 /* Reads a folder and all below it, and ends the agenda. NULL if memory ran out. */
-const Folder *survey_tree(Survey *survey, const Sighting *top);
+const Folder *survey_tree(Survey *survey, const FolderItem *top);

@@ -64,7 +64,7 @@ static void add_name(Walk *walk, const char *path, const FileInfo *info, bool is
     input->is_named = is_named;
 }
 
-static void take(Walk *walk, const Sighting *sighting);
+static void take(Walk *walk, const FolderItem *item);
 
 static void take_folder(Walk *walk, const Folder *folder, bool is_named)
 {
@@ -74,11 +74,11 @@ static void take_folder(Walk *walk, const Folder *folder, bool is_named)
     if (folder->is_image)
         add_input(walk, path, &(FileInfo){0}, (Input){.is_named = is_named, .is_image = true});
     walk->passed_over += folder->passed_over;
-    EACH (const Sighting, sighting, folder->sightings)
-        take(walk, sighting);
+    EACH (const FolderItem, item, folder->contents)
+        take(walk, item);
 }
 
-static void visit_folder(Walk *walk, const Sighting *top, bool is_named)
+static void visit_folder(Walk *walk, const FolderItem *top, bool is_named)
 {
     Survey survey = {.scope = &walk->scope, .seen = &walk->seen, .lock = LOCK_OPEN};
     agenda_begin(&survey.agenda, walk->crew);
@@ -90,25 +90,25 @@ static void visit_folder(Walk *walk, const Sighting *top, bool is_named)
     arena_free_into(&survey.arena, walk->arena);
 }
 
-static void take(Walk *walk, const Sighting *sighting)
+static void take(Walk *walk, const FolderItem *item)
 {
-    const char *path = sighting->path;
-    if (sighting->kind == SIGHTING_PASSED_OVER) {
+    const char *path = item->path;
+    if (item->kind == ITEM_PASSED_OVER) {
         walk->passed_over++;
-    } else if (sighting->kind == SIGHTING_PROBLEM) {
-        add_problem(walk, path, sighting->problem, false);
-    } else if (sighting->kind == SIGHTING_LINK) {
+    } else if (item->kind == ITEM_PROBLEM) {
+        add_problem(walk, path, item->problem, false);
+    } else if (item->kind == ITEM_LINK) {
         PUSH(walk->arena, walk->links, arena_copy(walk->arena, path));
-    } else if (sighting->kind == SIGHTING_FILE) {
-        if (is_first_visit(walk, &sighting->info))
-            add_input(walk, path, &sighting->info, (Input){0});
+    } else if (item->kind == ITEM_FILE) {
+        if (is_first_visit(walk, &item->info))
+            add_input(walk, path, &item->info, (Input){0});
         else
-            add_name(walk, path, &sighting->info, false);
-    } else if (sighting->kind == SIGHTING_FOLDER && is_first_visit(walk, &sighting->info)) {
-        if (sighting->folder)
-            take_folder(walk, sighting->folder, false);
+            add_name(walk, path, &item->info, false);
+    } else if (item->kind == ITEM_FOLDER && is_first_visit(walk, &item->info)) {
+        if (item->folder)
+            take_folder(walk, item->folder, false);
         else
-            visit_folder(walk, sighting, false);
+            visit_folder(walk, item, false);
     }
 }
 
@@ -125,13 +125,13 @@ static void visit_tree(Walk *walk, const char *path, const FileInfo *info)
     const char *root = file_real_path(walk->arena, path);
     walk->scope.root = path;
     walk->scope.root_name = path_name(root ? root : path);
-    visit_folder(walk, &(Sighting){SIGHTING_FOLDER, path, .info = *info}, true);
+    visit_folder(walk, &(FolderItem){ITEM_FOLDER, path, .info = *info}, true);
     for (size_t i = 0; i < walk->links.count; i++) {
         Arena scratch = {0};
         /* A link to a folder above would widen the job to the whole disk. */
         if (!leads_above(&scratch, walk->links.items[i], root)) {
-            Sighting sighting = survey_path(&walk->scope, &scratch, walk->links.items[i], true);
-            take(walk, &sighting);
+            FolderItem item = survey_path(&walk->scope, &scratch, walk->links.items[i], true);
+            take(walk, &item);
         }
         arena_free_into(&scratch, walk->arena);
     }
