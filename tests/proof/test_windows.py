@@ -21,7 +21,7 @@ def app(tmp_path_factory):
     python = wine.embedded_python(root / "python_embeded", "numpy==1.26.4", broken).parent
     lay_out(root, {"ComfyUI/main.py": ""})
     # These stand for cuBLAS, which both releases open by name and neither brings.
-    lay_out(python, {"cublas64_11.dll": "", "cublas64_12.dll": ""})
+    lay_out(python, dict.fromkeys(["cublas64_11.dll", "cublas64_12.dll"], python / "python3.dll"))
     # pip notes a wheel that was named by its path; this one stands for an install from the index.
     next(python.glob("Lib/site-packages/ctranslate2-*/direct_url.json")).unlink()
     with wine.running():

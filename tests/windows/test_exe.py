@@ -179,6 +179,14 @@ def test_a_missing_library_is_found_unless_torch_brings_it(folder, tmp_path):
     assert exe_report("check", extension, env=driver(AMPERE))["verdict"] == "jit"
 
 
+def test_a_library_that_is_opened_by_name_may_be_on_path(folder, tmp_path):
+    lay_out(folder, {"ctranslate2.dll": DLL.read_bytes() + b"\0cublas64_12.dll\0"})
+    extension = importing(folder / "module.pyd", "ctranslate2.dll", tmp_path)
+    assert outcome(exe_report("check", extension, env=driver(AMPERE)))[2] == "toolkit-library"
+    toolkit = windows_path(lay_out(tmp_path / "bin", {"cublas64_12.dll": DLL}))
+    assert exe_report("check", extension, env=driver(AMPERE, WINEPATH=toolkit))["verdict"] == "jit"
+
+
 def delaying(path, name):
     """A program with a delay-loaded import. GNU ld leaves the table's address out of the header."""
     table = '.section .didat,\\"dr\\"; .long 1; .rva name; .zero 56; .text'
