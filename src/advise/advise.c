@@ -4,6 +4,7 @@
 #include "advise/arrival_fixes.h"
 #include "advise/compilers.h"
 #include "advise/driver_fixes.h"
+#include "advise/fix_list.h"
 #include "advise/image_fixes.h"
 #include "advise/no_release.h"
 #include "advise/plan.h"
@@ -96,15 +97,15 @@ static void advise_other_build(Arena *arena, const Situation *situation, Downloa
 {
     advise_jetson(arena, finding);
     bool has_conda_build = advise_conda_build(arena, situation, finding);
-    bool has_download = !has_conda_build && advise_download(arena, situation, downloads, finding);
-    if (has_download &&
+    bool has_release = !has_conda_build && advise_download(arena, situation, downloads, finding);
+    if (has_release &&
         (finding->is_secondary || finding->package->is_prebuilt || is_torch(finding)))
         return;
-    bool waits = !has_download && !has_conda_build && waits_for_torch(situation, finding);
-    const Cure *cure = !has_download && !has_conda_build && (waits || is_torch(finding)) &&
-                               !situation->is_from_text
-                           ? cure_around(arena, situation, downloads, finding)
-                           : NULL;
+    bool waits = !has_release && !has_conda_build && waits_for_torch(situation, finding);
+    const Cure *cure =
+        !has_release && !has_conda_build && (waits || is_torch(finding)) && !situation->is_from_text
+            ? cure_around(arena, situation, downloads, finding)
+            : NULL;
     const Resident *application = cure ? hopeless_application(cure, finding->package) : NULL;
     if (application) {
         advise_below_hopeless(arena, situation, &downloads->shelves, application->package, finding);
@@ -119,7 +120,7 @@ static void advise_other_build(Arena *arena, const Situation *situation, Downloa
                 "install the torch wheel for this GPU. This prints the command:",
                 steps_running(arena, STRINGS(arena, "cuwhy", "doctor")));
     } else {
-        if (!has_download)
+        if (!has_release)
             advise_without_release(arena, situation, &downloads->shelves, finding);
         const char *location = finding->culprit.location;
         const char *own_way = location ? catalog_finished_advice(location) : NULL;
@@ -135,8 +136,7 @@ static void warn_of_wrong_advice(Arena *arena, Finding *finding)
     if (finding->cause == CAUSE_PTX_NEWER_THAN_DRIVER)
         PUSH(arena, finding->will_not_help,
              "A newer CUDA toolkit will not help: it is the driver that is behind.");
-    bool is_about_driver =
-        finding->cause == CAUSE_PTX_NEWER_THAN_DRIVER || finding->cause == CAUSE_DRIVER_TOO_OLD;
+    bool is_about_driver = blames_driver(finding);
     if (is_about_driver && !finding->lowest_driver && finding->missing)
         add_fix(arena, finding, FIX_DRIVER, "update the driver.", NO_STEPS);
     if (finding->lowest_driver || (is_about_driver && finding->missing))
@@ -152,7 +152,7 @@ static void advise_beyond_rules(Arena *arena, const Situation *situation, Findin
 {
     if (finding->cause == CAUSE_PTX_NEWER_THAN_DRIVER)
         advise_repair(arena, situation, finding);
-    if (finding->cause == CAUSE_PTX_NEWER_THAN_DRIVER || finding->cause == CAUSE_DRIVER_TOO_OLD)
+    if (blames_driver(finding))
         add_fix(arena, finding, FIX_DRIVER, "update the driver.", NO_STEPS);
     add_fix(arena, finding, FIX_ASK,
             "the rules do not explain this, so I know no sure cure. Check another release or build "

@@ -2,6 +2,7 @@
 
 #include "advise/arrival_fixes.h"
 #include "advise/elsewhere.h"
+#include "advise/fix_list.h"
 #include "advise/wish.h"
 #include "base/text.h"
 #include "catalog/apps.h"

@@ -173,3 +173,11 @@ Steps toolkit_steps(Arena *arena, const Situation *situation, Version toolkit)
                        "cuda-nvcc-impl", "cuda-cudart-dev", "cuda-cccl", "libcublas-dev",
                        "libcusparse-dev", "libcusolver-dev"));
 }
+
+const char *toolkit_requirement(Arena *arena, const char *part, Version toolkit)
+{
+    bool has_suffix = version_compare(toolkit, catalog_feature("pip-drops-suffix")) < 0;
+    return arena_printf(arena, "nvidia-cuda-%s%s==%s.*", part,
+                        has_suffix ? arena_printf(arena, "-cu%u", toolkit.major) : "",
+                        version_text(arena, toolkit));
+}

@@ -32,3 +32,5 @@ Version toolkit_to_get(Arena *arena, const Demand *demand, Version wished);
 /* They install a toolkit without root. None if that cannot be done for this version. */
 Steps toolkit_steps(Arena *arena, const Situation *situation, Version toolkit);
 const char *install_prefix(Arena *arena, const Situation *situation, Version toolkit);
+/* A part of that toolkit from PyPI, such as "nvidia-cuda-nvcc-cu12==12.4.*". */
+const char *toolkit_requirement(Arena *arena, const char *part, Version toolkit);

@@ -116,12 +116,8 @@ static bool is_in_the_way(const Selection *selection, const Resident *orphan, co
 static bool makes_way(const Selection *selection, const Resident *resident)
 {
     const Pick *pick = resident->shelf ? pick_on(selection, resident->shelf) : NULL;
-    if (!pick)
-        return false;
-    Sibling old = shelf_member(pick->shelf, resident->package->name);
-    Sibling new = shelf_member(pick->shelf, pick->release->name);
-    return !str_equal(old.installed_by, new.installed_by) || !str_equal(old.extra, new.extra) ||
-           resident->package->manager == MANAGER_CONDA;
+    return pick && (!are_one_build(pick->shelf, resident->package->name, pick->release->name) ||
+                    resident->package->manager == MANAGER_CONDA);
 }
 
 /* The removals come first, so the installer brings back any that a new release turns out to need.

@@ -20,7 +20,7 @@ static void add_removals(const Situation *situation, const Cure *cure, const Ori
         bool is_condas = package->manager == MANAGER_CONDA && origin->conda_prefix;
         if (cure->removed[i] && !package->is_in_archive)
             PUSH(arena, *(is_condas ? &by_conda.requirements : &by_pip.requirements),
-                 is_condas && package_is_torch(package) ? "pytorch" : package->name);
+                 is_condas ? conda_name(package->name) : package->name);
     }
     strings_sort(&by_pip.requirements);
     if (by_conda.requirements.count > 0)

@@ -23,13 +23,6 @@ Strings names_serving(Arena *arena, const Wish *wish, const char *asked)
     return names;
 }
 
-static bool are_one_build(const Shelf *shelf, const char *name, const char *other)
-{
-    Sibling a = shelf_member(shelf, name);
-    Sibling b = shelf_member(shelf, other);
-    return str_equal(a.installed_by, b.installed_by) && str_equal(a.extra, b.extra);
-}
-
 /* Where the version, less its label, stands in the tag or index; or NULL. */
 static const char *version_in_place(const Release *release, size_t *length)
 {
@@ -142,11 +135,7 @@ ReleaseFit build_fit(Arena *arena, const Wish *wish, const Release *release)
     ReleaseFit fit = release_fit(arena, wish, release);
     const Shelf *shelf = shelf_of(wish->shelves, release->name);
     for (size_t i = 0; shelf && i < shelf->family.members.count && fit_passes(&fit); i++) {
-        const char *name = shelf->family.members.items[i].name;
-        const Release *part =
-            !str_equal(name, release->name) && are_one_build(shelf, name, release->name)
-                ? shelf_release(shelf, name, release->version, release->abi)
-                : NULL;
+        const Release *part = other_part(shelf, release, shelf->family.members.items[i].name);
         if (!part)
             continue;
         ReleaseFit other = release_fit(arena, wish, part);

@@ -1,5 +1,6 @@
 #include "advise/nvrtc_fix.h"
 
+#include "advise/compilers.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
@@ -45,13 +46,9 @@ static Fix by_conda(Arena *arena, const Situation *situation, const Package *own
 static Fix by_pip(Arena *arena, const Situation *situation, const Finding *finding, Version release)
 {
     const Package *user = finding->package;
-    bool has_suffix = version_compare(release, catalog_feature("pip-drops-suffix")) < 0;
-    const char *suffix = has_suffix ? arena_printf(arena, "-cu%u", release.major) : "";
     FixStep step = {.action = DO_INSTALL,
                     .installer = python_installer(situation, &finding->culprit.origin),
-                    .requirements =
-                        STRINGS(arena, arena_printf(arena, "nvidia-cuda-nvrtc%s==%s.*", suffix,
-                                                    version_text(arena, release)))};
+                    .requirements = STRINGS(arena, toolkit_requirement(arena, "nvrtc", release))};
     Fix fix = {.kind = FIX_TOOLKIT};
     const char *sibling = catalog_build_for_major(arena, user->name, release.major);
     bool changes_major = release.major != finding->toolkit.major;

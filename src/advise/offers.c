@@ -46,9 +46,8 @@ static const char *requirement_of(Arena *arena, const ReleaseFit *fit)
     const Release *release = fit->release;
     if (release->kind != RELEASE_CONDA)
         return release->kind == RELEASE_WHEEL ? fit->requirement : NULL;
-    return arena_printf(arena, "%s=%s=%s",
-                        str_equal(release->name, "torch") ? "pytorch" : release->name,
-                        release->version, release->where);
+    return arena_printf(arena, "%s=%s=%s", conda_name(release->name), release->version,
+                        release->where);
 }
 
 Offers offers_on(Arena *arena, const Wish *wish, ReleaseLines lines, ReleaseRefs *unsettled)

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "catalog/recipes.h"
 
 #include <string.h>
 
@@ -11,23 +12,28 @@ static void add(Arena *arena, Strings *names, bool applies, const char *name)
         PUSH(arena, *names, name);
 }
 
+/* A recipe that starts afresh would lose the switches that the folder holds. */
+static bool reuses_build_folder(const char *project)
+{
+    Recipe recipe;
+    return project && catalog_next_recipe(project, (Version){0}, &(size_t){0}, &recipe) &&
+           template_uses(recipe.command, "build");
+}
+
 Strings project_names(Arena *arena, const Package *package, const Culprit *culprit)
 {
     static const char *const forms[] = {
         [FORM_PTX] = "(ptx)", [FORM_CUBIN] = "(cubin)", [FORM_LTO] = "(lto)"};
     const Origin *origin = &culprit->origin;
-    bool is_ollama = culprit->location &&
-                     str_glob_any("*/ollama" EMBEDDED_MARK "* */lib/ollama/*", culprit->location);
     Strings names = {0};
     add(arena, &names, package, package ? package->name : NULL);
     add(arena, &names, true, origin->cmake_project);
-    add(arena, &names, is_ollama, "(ollama)");
+    add(arena, &names, true, catalog_project_of_file(culprit->location));
     add(arena, &names, origin->is_torch_jit, "(torch-jit)");
-    /* A build folder already holds the switches that ggml's versions differ in. */
-    add(arena, &names, !origin->build || str_equal(origin->project, "(kokkos)"), origin->project);
+    add(arena, &names, !origin->build || reuses_build_folder(origin->project), origin->project);
     add(arena, &names, !package || package->manager == MANAGER_CONDA, culprit->file_name);
     add(arena, &names, true, forms[culprit->form]);
-    if (culprit->form != FORM_FAT_BINARY || str_equal(origin->project, "(kokkos)"))
+    if (culprit->form != FORM_FAT_BINARY)
         return names;
     add(arena, &names, origin->build, "(cmake)");
     add(arena, &names, culprit->links_to_torch, "(torch-extension)");

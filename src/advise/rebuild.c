@@ -276,7 +276,7 @@ typedef struct {
     bool has_fix;
     bool has_toolkit; /* for some recipe, though none may be complete */
     int lowest_cc;    /* if the source needs newer hardware */
-    const char *note;
+    const char *instead;
 } Attempt;
 
 static bool needs_newer_gpu(const Job *job, const Recipe *recipe)
@@ -299,7 +299,7 @@ static bool try_name(const Job *job, const char *name, Attempt *attempt)
          !attempt->has_fix && catalog_next_recipe(name, version, &index, &recipe);) {
         if (needs_newer_gpu(job, &recipe)) {
             attempt->lowest_cc = is_known ? attempt->lowest_cc : recipe.lowest_cc;
-            attempt->note = recipe.note;
+            attempt->instead = recipe.instead;
         } else {
             attempt->has_fix = make_fix(job, &recipe, &attempt->fix, &attempt->has_toolkit);
         }
@@ -370,8 +370,9 @@ void advise_rebuild(Arena *arena, const Situation *situation, bool is_wheel_only
     else if (attempt.lowest_cc && !attempt.has_toolkit)
         PUSH(arena, finding->will_not_help,
              arena_printf(arena,
-                          "Rebuilding will not help: its source needs compute capability %s. %s",
-                          cc_text(arena, attempt.lowest_cc), attempt.note));
+                          "Rebuilding will not help: its source needs compute capability %s.%s%s",
+                          cc_text(arena, attempt.lowest_cc), attempt.instead ? " " : "",
+                          attempt.instead ? attempt.instead : ""));
     else if (!finding->gpu.cc)
         add_fix(arena, finding, FIX_REBUILD,
                 "rebuild it with machine code for your GPU. This prints the options:",

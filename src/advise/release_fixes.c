@@ -2,6 +2,7 @@
 
 #include "advise/cure_steps.h"
 #include "advise/elsewhere.h"
+#include "advise/fix_list.h"
 #include "advise/residents.h"
 #include "base/pep440.h"
 #include "base/text.h"
@@ -15,11 +16,10 @@ static bool can_ask(const Situation *situation, const Finding *finding)
 {
     if (!finding->package || finding->verdict != VERDICT_FAILS || situation->platforms.count == 0)
         return false;
-    bool is_about_driver =
-        finding->cause == CAUSE_PTX_NEWER_THAN_DRIVER || finding->cause == CAUSE_DRIVER_TOO_OLD;
     const Platform *platform = &situation->platforms.items[finding->platform];
     return platform->gpu.cc && !needs_jetpack_builds(platform->gpu, platform->driver) &&
-           (!situation->is_from_text || !is_about_driver || version_known(platform->driver.cuda));
+           (!situation->is_from_text || !blames_driver(finding) ||
+            version_known(platform->driver.cuda));
 }
 
 const Cure *cure_around(Arena *arena, const Situation *situation, Downloads *downloads,

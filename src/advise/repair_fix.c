@@ -1,5 +1,6 @@
 #include "advise/repair_fix.h"
 
+#include "advise/compilers.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
 
@@ -17,14 +18,6 @@ static Strings options_for(Arena *arena, const Situation *situation, const Findi
     return options;
 }
 
-static const char *ptxas_requirement(Arena *arena, Version ptxas)
-{
-    bool has_suffix = version_compare(ptxas, catalog_feature("pip-drops-suffix")) < 0;
-    return arena_printf(arena, "nvidia-cuda-nvcc%s==%s.*",
-                        has_suffix ? arena_printf(arena, "-cu%d", ptxas.major) : "",
-                        version_text(arena, ptxas));
-}
-
 /* Into a folder of its own, since a package in the environment may rely on another release. */
 static Steps ptxas_steps(Arena *arena, const Workshop *workshop, Version ptxas)
 {
@@ -34,11 +27,12 @@ static Steps ptxas_steps(Arena *arena, const Workshop *workshop, Version ptxas)
     const char *folder = arena_printf(arena, "%s/" PTXAS_FOLDER "%s", workshop->home, version);
     if (workshop->python_with_pip || workshop->has_uv)
         return steps_of(
-            arena, (FixStep){.action = DO_INSTALL,
-                             .installer = {workshop->python_with_pip ? MANAGER_PIP : MANAGER_UV,
-                                           .target = workshop->python_with_pip},
-                             .words = STRINGS(arena, "--no-deps", "--target", folder),
-                             .requirements = STRINGS(arena, ptxas_requirement(arena, ptxas))});
+            arena,
+            (FixStep){.action = DO_INSTALL,
+                      .installer = {workshop->python_with_pip ? MANAGER_PIP : MANAGER_UV,
+                                    .target = workshop->python_with_pip},
+                      .words = STRINGS(arena, "--no-deps", "--target", folder),
+                      .requirements = STRINGS(arena, toolkit_requirement(arena, "nvcc", ptxas))});
     if (!workshop->conda || version_compare(ptxas, catalog_feature("conda-forge-has-nvcc")) < 0)
         return NO_STEPS;
     return steps_running(
@@ -49,7 +43,7 @@ static Steps ptxas_steps(Arena *arena, const Workshop *workshop, Version ptxas)
 static const char *where_ptxas_is(Arena *arena, Version ptxas)
 {
     return arena_printf(arena, "the ptxas of CUDA %s on PATH, from NVIDIA's toolkit or PyPI's %s",
-                        version_text(arena, ptxas), ptxas_requirement(arena, ptxas));
+                        version_text(arena, ptxas), toolkit_requirement(arena, "nvcc", ptxas));
 }
 
 void advise_refused_repair(Arena *arena, Repair *repair)

@@ -1,11 +1,13 @@
 #include "advise/setup_fixes.h"
 
 #include "advise/compilers.h"
+#include "advise/dll_fix.h"
 #include "advise/nvrtc_fix.h"
 #include "advise/windows.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "catalog/compilers.h"
+#include "catalog/wheels.h"
 
 #include <string.h>
 
@@ -51,8 +53,9 @@ static const char *way_to_library(Arena *arena, const Finding *finding)
                               library_variable(finding->culprit.abi));
 }
 
-static void advise_missing(Arena *arena, Finding *finding)
+static void advise_missing(Arena *arena, const Situation *situation, Finding *finding)
 {
+    advise_wheels_of_dlls(arena, situation, finding);
     PUSH(arena, finding->fixes,
          (Fix){.kind = FIX_TOOLKIT,
                .summary =
@@ -74,13 +77,11 @@ static void advise_lost(Arena *arena, const Situation *situation, Finding *findi
                         STRINGS(arena, package->url ? package->url
                                                     : arena_printf(arena, "%s==%s", package->name,
                                                                    package->version))};
-    /* PyPI takes no version with a label such as +cu126. */
-    const char *label = package->url ? NULL : strchr(package->version, '+');
     if (package->manager == MANAGER_CONDA) {
         step.installer = (Installer){MANAGER_CONDA, situation->workshop.conda, package->root};
         step.words = STRINGS(arena, "--force-reinstall", "--no-deps");
-    } else if (label && str_starts(package->name, "torch") && str_is_plain(label + 1, "")) {
-        step.index = arena_printf(arena, "https://download.pytorch.org/whl/%s", label + 1);
+    } else if (!package->url) {
+        step.index = catalog_index_of_label(arena, package->name, package->version);
     }
     add_fix(arena, finding, FIX_TOOLKIT, "install that one package again:", steps_of(arena, step));
     PUSH(arena, finding->will_not_help,
@@ -119,13 +120,9 @@ static void advise_compiler(Arena *arena, const Situation *situation, Finding *f
     Demand demand = {.platforms = platform_of_finding(situation, finding),
                      .writes_ptx = finding->cause == CAUSE_PTX_NEWER_THAN_DRIVER};
     ToolkitRange range = demand_range(&demand);
-    if (finding->lack.is_beyond_package) {
-        advise_newer_package(arena, finding);
-        return;
-    }
     range_narrow(&range,
                  (ToolkitRange){finding->lack.lowest_compiler, finding->lack.highest_compiler});
-    if (range_is_empty(range)) {
+    if (finding->lack.is_beyond_package || range_is_empty(range)) {
         advise_newer_package(arena, finding);
         return;
     }
@@ -184,7 +181,7 @@ void advise_setup(Arena *arena, const Situation *situation, Finding *finding)
     if (finding->topic == ABOUT_SHADOWED_LIBRARY)
         advise_shadowed(arena, situation, finding);
     else if (finding->topic == ABOUT_MISSING_LIBRARY)
-        advise_missing(arena, finding);
+        advise_missing(arena, situation, finding);
     else if (finding->topic == ABOUT_LOST_LIBRARY)
         advise_lost(arena, situation, finding);
     else if (finding->topic == ABOUT_COMPILER)

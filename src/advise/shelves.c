@@ -54,6 +54,20 @@ Sibling shelf_member(const Shelf *shelf, const char *name)
     return (Sibling){.name = name, .installed_by = name};
 }
 
+bool are_one_build(const Shelf *shelf, const char *name, const char *other)
+{
+    Sibling a = shelf_member(shelf, name);
+    Sibling b = shelf_member(shelf, other);
+    return str_equal(a.installed_by, b.installed_by) && str_equal(a.extra, b.extra);
+}
+
+const Release *other_part(const Shelf *shelf, const Release *release, const char *name)
+{
+    return !str_equal(name, release->name) && are_one_build(shelf, name, release->name)
+               ? shelf_release(shelf, name, release->version, release->abi)
+               : NULL;
+}
+
 bool shelf_has_index(const Shelf *shelf, const char *index)
 {
     return strings_contain(shelf->indexes, index);

@@ -29,6 +29,10 @@ typedef struct {
 const Shelf *shelf_of(Shelves *shelves, const char *name);
 /* The shelf's entry for one of its names. */
 Sibling shelf_member(const Shelf *shelf, const char *name);
+/* Whether one request installs both names, as with JAX's plugin and its pjrt. */
+bool are_one_build(const Shelf *shelf, const char *name, const char *other);
+/* The wheel of that name in the release's own build, if it is another; else NULL. */
+const Release *other_part(const Shelf *shelf, const Release *release, const char *name);
 bool shelf_has_index(const Shelf *shelf, const char *index);
 /* Whether PyPI has another wheel of that very version, which an installer that asks both may take.
  */

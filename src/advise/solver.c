@@ -187,16 +187,10 @@ static bool may_replace(const Selection *selection, const Shelf *shelf)
     return shelf && !pick_on(selection, shelf);
 }
 
-/* The other wheels of one build, as JAX's plugin is to its pjrt. */
 static bool parts_fit(const Selection *selection, const Shelf *shelf, const Release *release)
 {
-    Sibling own = shelf_member(shelf, release->name);
     EACH (const Sibling, member, shelf->family.members) {
-        bool is_part = !str_equal(member->name, own.name) &&
-                       str_equal(member->installed_by, own.installed_by) &&
-                       str_equal(member->extra, own.extra);
-        const Release *part =
-            is_part ? shelf_release(shelf, member->name, release->version, release->abi) : NULL;
+        const Release *part = other_part(shelf, release, member->name);
         if (part && part->basis != RELEASE_LISTED && !verdict_passes(verdict_of(selection, part)))
             return false;
     }

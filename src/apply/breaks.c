@@ -8,8 +8,7 @@ static const Move *move_of(Moves moves, const Holding *holding)
     const Move *move = moves_find(moves, holding->name, KEEPER_PYTHON);
     if (move || !holding->package || holding->package->manager != MANAGER_CONDA)
         return move;
-    return moves_find(moves, str_equal(holding->name, "torch") ? "pytorch" : holding->name,
-                      KEEPER_CONDA);
+    return moves_find(moves, conda_name(holding->name), KEEPER_CONDA);
 }
 
 Stock stock_after(Arena *arena, Stock stock, Moves moves)

@@ -2,6 +2,7 @@
 
 #include "base/secrets.h"
 #include "base/text.h"
+#include "catalog/wheels.h"
 
 #include <string.h>
 
@@ -22,14 +23,9 @@ const Release *release_for(const Bench *bench, const ReleaseTable *table, const 
 const char *index_of_version(const Bench *bench, const ReleaseTable *table, const char *name,
                              const char *version)
 {
-    const char *label = strchr(version, '+');
-    if (!label)
+    if (!strchr(version, '+'))
         return NULL;
     const Release *release = release_for(bench, table, name, version, NULL);
-    if (release)
-        return url_to_record(bench->arena, release->index);
-    bool is_torchs =
-        str_glob_any("torch torchvision torchaudio xformers", name) && str_is_plain(label + 1, "");
-    return is_torchs ? arena_printf(bench->arena, "https://download.pytorch.org/whl/%s", label + 1)
-                     : NULL;
+    return release ? url_to_record(bench->arena, release->index)
+                   : catalog_index_of_label(bench->arena, name, version);
 }

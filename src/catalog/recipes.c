@@ -27,6 +27,7 @@ bool catalog_next_recipe(const char *name, Version version, size_t *index, Recip
                            .lowest_toolkit = version_parse(row->toolkits),
                            .highest_toolkit = after_dash(row->toolkits),
                            .lowest_cc = str_number(row->lowest_cc),
+                           .instead = cell_or_null(row->instead),
                            .place = cell_or_null(row->place),
                            .command = cell_or_null(row->command),
                            .note = row->note,
@@ -43,4 +44,12 @@ bool catalog_marker(size_t index, Marker *marker)
     const MarkersRow *row = &MARKERS.items[index];
     *marker = (Marker){row->text, cell_or_null(row->also), row->project};
     return true;
+}
+
+const char *catalog_project_of_file(const char *path)
+{
+    EACH (const HomesRow, row, HOMES)
+        if (path && str_glob_any(row->paths, path))
+            return row->project;
+    return NULL;
 }

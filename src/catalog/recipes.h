@@ -13,6 +13,7 @@ typedef struct {
     Version lowest_toolkit;
     Version highest_toolkit;
     int lowest_cc;       /* that its source can work on */
+    const char *instead; /* what to do below that, or NULL */
     const char *place;   /* where or how to build, or NULL */
     const char *command; /* with {placeholders}, or NULL */
     const char *note;
@@ -34,3 +35,6 @@ typedef struct {
 
 /* False past the last. */
 bool catalog_marker(size_t index, Marker *marker);
+
+/* The project that keeps its GPU code at such a path, or NULL. `path` may be NULL. */
+const char *catalog_project_of_file(const char *path);

@@ -197,14 +197,20 @@ static const Option *find_option(Arena *arena, const char *name, unsigned takes,
     return NULL;
 }
 
+/* As in -j4. A longer word with one dash, such as -json or -os, is more likely a slip. */
+static bool has_number_attached(const char *word)
+{
+    return word[1] != '-' && is_digit(word[2]);
+}
+
 static bool read_option(Arena *arena, Strings words, size_t *at, unsigned takes, Options *options,
                         Error *error)
 {
     const char *word = words.items[*at];
     const char *next = *at + 1 < words.count ? words.items[*at + 1] : NULL;
-    size_t length = strcspn(word, "=");
+    size_t length = has_number_attached(word) ? 2 : strcspn(word, "=");
     const char *name = arena_copy_n(arena, word, length);
-    const char *value = word[length] ? word + length + 1 : NULL;
+    const char *value = word[length] ? word + length + (word[length] == '=') : NULL;
     const Option *option = find_option(arena, name, takes, error);
     if (!option)
         return false;

@@ -32,6 +32,11 @@ bool is_extension_module(const char *path)
     return str_glob_any("*.cpython-*.so *.abi3.so *.pyd", path_name(path));
 }
 
+const char *conda_name(const char *name)
+{
+    return str_equal(name, "torch") ? "pytorch" : name;
+}
+
 bool package_is_torch(const Package *package)
 {
     return str_equal(package->name, "torch") || str_equal(package->name, "pytorch");

@@ -92,7 +92,9 @@ const Requirement *package_requires(const Package *package, const char *name, Ab
 Map package_brings(Arena *arena, Packages installed, const Package *user, Abi abi);
 /* Whether the name is one that Python imports. */
 bool is_extension_module(const char *path);
-/* conda calls it "pytorch". */
+/* What conda calls the package that has this name on PyPI. */
+const char *conda_name(const char *name);
+/* By either name. */
 bool package_is_torch(const Package *package);
 
 /* One of the wheels of NVIDIA's libraries. */

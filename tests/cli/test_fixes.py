@@ -124,9 +124,18 @@ def test_flash_attention_cannot_be_rebuilt_for_an_older_gpu(tmp_path, shell):
     library = FIXTURES / "12.4-80_p80-packed.so"
     finding = finding_for(tmp_path, shell, "flash-attn", "2.8.3", "--gpu", "T4", library=library)
     assert finding["fixes"] == [] and "needs compute capability 8.0" in finding["will_not_help"][0]
+    assert "8.0. Use another attention backend" in finding["will_not_help"][0]
     machine = ["--gpu", "H100", "--gpu", "8.9", "--driver", "535"]
     finding = finding_for(tmp_path, shell, "flash-attn", "2.8.3", *machine, library=library)
     assert "FLASH_ATTN_CUDA_ARCHS='80;90'" in finding["fixes"][0]["command"]
+
+
+def test_where_no_rebuild_helps_nothing_is_said_of_how_to_do_one(tmp_path, shell):
+    library = FIXTURES / "12.4-80_p80-packed.so"
+    options = {"library": library, "installer": "conda"}
+    finding = finding_for(tmp_path, shell, "vllm", "0.6.3", "--gpu", "6.1", **options)
+    expected = "Rebuilding will not help: its source needs compute capability 7.0."
+    assert expected in finding["will_not_help"]
 
 
 def test_a_compiler_that_lacks_the_target_is_never_asked_for_it(tmp_path, shell):

@@ -34,6 +34,12 @@ def alike(command, path, *more, **options):
     return results[0]
 
 
+def test_the_number_may_follow_the_short_option_at_once():
+    assert cuwhy("list", NEW, "-j1").stdout == cuwhy("list", NEW, "-j", "1").stdout != ""
+    assert "a number from 1 up" in cuwhy("list", NEW, "-j0").stderr
+    assert "unknown option -json" in cuwhy("list", NEW, "-json").stderr
+
+
 def judged(root, name, content):
     path = lay_out(root, {name: content}) / name
     report = json.loads(alike("check", path, "--gpu=6.1").stdout)

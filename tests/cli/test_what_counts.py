@@ -78,6 +78,19 @@ def test_a_library_that_its_package_has_lost(installer, tmp_path):
         assert "reinstall --no-deps" in command and "nvidia-cudnn-cu12==9.1.0" in command
 
 
+@pytest.mark.parametrize(
+    ("name", "index"),
+    [("torchvision", "https://download.pytorch.org/whl/cu121"), ("torch-scatter", None)],
+)
+def test_a_label_names_torchs_index_only_for_its_own_packages(name, index, tmp_path):
+    user = needing(tmp_path / "k.so", "libcudnn.so.9", KERNELS)
+    owner = distribution(name, "1.0+cu121", {CUDNN: FITS})
+    env = venv(tmp_path / "env", distribution("ext", "1", {"k.so": user}), owner)
+    (env / SITE / CUDNN).unlink()
+    fix = report("--env", env, "--gpu", "8.0")["findings"][0]["fixes"][0]
+    assert (fix["requirements"], fix["index"]) == ([f"{name}==1.0+cu121"], index)
+
+
 def test_a_lost_library_that_nothing_needs(tmp_path):
     cudnn = distribution("nvidia-cudnn-cu12", "9.1.0", {CUDNN: FITS})
     env = venv(tmp_path, distribution("ext", "1", {"k.so": FITS}), cudnn)

@@ -187,6 +187,26 @@ def test_a_library_that_is_opened_by_name_may_be_on_path(folder, tmp_path):
     assert exe_report("check", extension, env=driver(AMPERE, WINEPATH=toolkit))["verdict"] == "jit"
 
 
+@pytest.mark.parametrize(
+    ("name", "wanted", "folder_of_wheel"),
+    [
+        ("cublasLt64_12.dll", "nvidia-cublas-cu12==12.", "cublas"),
+        ("cudart64_12.dll", "nvidia-cuda-runtime-cu12==12.*", "cuda_runtime"),
+        ("cudnn64_9.dll", "nvidia-cudnn-cu12==9.10.2.21", "cudnn"),
+    ],
+)
+def test_a_missing_dll_gets_nvidias_wheel_that_fits(name, wanted, folder_of_wheel, tmp_path):
+    root = portable(tmp_path / "app") / "python_embeded"
+    module = importing(tmp_path / "module.pyd", name, tmp_path)
+    files = {"fastconv/kernels.dll": DLL, "fastconv/module.pyd": module}
+    lay_out(root / "Lib/site-packages", distribution("fastconv", "1.0", files))
+    parsed = exe_report("check", root / "Lib/site-packages/fastconv/module.pyd", env=driver(PASCAL))
+    (finding,) = [each for each in parsed["findings"] if each["cause"] == "toolkit-library"]
+    fix = finding["fixes"][0]
+    assert fix["requirements"][0].startswith(wanted)
+    assert f"nvidia/{folder_of_wheel}/bin" in fix["command"].replace("\\", "/")
+
+
 def delaying(path, name):
     """A program with a delay-loaded import. GNU ld leaves the table's address out of the header."""
     table = '.section .didat,\\"dr\\"; .long 1; .rva name; .zero 56; .text'
