@@ -78,7 +78,12 @@ class Shop:
         if listed := row.get("listed", code):
             label = version.replace("+", "-")
             cells = [version, row.get("index", "-"), "linux", "3.8+", "2.17"]
-            cells += [str(row.get("size", 1000)), "-", row.get("pins", "-"), label]
+            cells += [
+                str(row.get("size", 1000)),
+                row.get("marks", "-"),
+                row.get("pins", "-"),
+                label,
+            ]
             file = f"{name}\tfile\t{label}\t{module}/_C.so\t-\t{facts(listed)}\n"
             self.rows.append((name, file + "\t".join([name, "wheel", *cells, "measured\tpypi\n"])))
         table = "".join(text for _, text in sorted(self.rows, key=lambda pair: pair[0]))

@@ -104,13 +104,26 @@ static bool is_published(const Holding *holding, Error *error)
            FAIL(error, "%s %s did not come from an index", holding->name, holding->version);
 }
 
-/* An index may have the same version, but not with the options that it was built with here. */
-static bool is_same_build(Arena *arena, const Holding *holding, const Move *offer, Error *error)
+/*
+ * Some projects publish a wheel that is tagged inside like a local build. It is theirs all the same
+ * if it came from an index, and PyPI has no source from which the installer could have built it.
+ */
+static bool has_only_wheels(const Bench *bench, const ReleaseTable *table, const Holding *holding)
 {
+    const Release *release = release_for(bench, table, holding->name, holding->version, NULL);
+    return release && !release->index && !release->has_source;
+}
+
+/* An index may have the same version, but not with the options that it was built with here. */
+static bool is_same_build(const Bench *bench, const ReleaseTable *table, const Holding *holding,
+                          const Move *offer, Error *error)
+{
+    Arena *arena = bench->arena;
     if (!offer || !offer->version ||
         (!holding->url && !str_equal(offer->version, holding->version)))
         return FAIL(error, "the index does not have %s %s", holding->name, holding->version);
-    if (holding->url || holding->package->is_prebuilt || strchr(holding->version, '+'))
+    if (holding->url || holding->package->is_prebuilt || strchr(holding->version, '+') ||
+        has_only_wheels(bench, table, holding))
         return true;
     const char *mark = path_join(arena, path_parent(arena, holding->list), "uv_build.json");
     bool is_same = offer->file ? strstr(offer->file, "-linux_") != NULL
@@ -119,7 +132,8 @@ static bool is_same_build(Arena *arena, const Holding *holding, const Move *offe
            FAIL(error, "%s %s was built on this machine", holding->name, holding->version);
 }
 
-static bool can_fetch(const Bench *bench, Manager installer, const Stock wanted, Error *error)
+static bool can_fetch(const Bench *bench, const ReleaseTable *table, Manager installer,
+                      const Stock wanted, Error *error)
 {
     Arena *arena = bench->arena;
     Steps steps = steps_restoring(bench, installer, wanted);
@@ -135,20 +149,22 @@ static bool can_fetch(const Bench *bench, Manager installer, const Stock wanted,
                         strings_list(arena, step->requirements, 4), error->message);
         EACH (const Holding, each, wanted)
             if (each->package && str_equal(each->index, step->index) &&
-                !is_same_build(arena, each, moves_find(offers, each->name, KEEPER_PYTHON), error))
+                !is_same_build(bench, table, each, moves_find(offers, each->name, KEEPER_PYTHON),
+                               error))
                 return false;
     }
     return true;
 }
 
 /* An index that a label points to may be out of reach, while the user's own mirrors it. */
-static bool find_indexes(const Bench *bench, UndoRecord *record, Error *error)
+static bool find_indexes(const Bench *bench, const ReleaseTable *table, UndoRecord *record,
+                         Error *error)
 {
     Stock wanted = at_risk(bench->arena, record->packages);
     EACH (const Holding, holding, wanted)
         if (!is_published(holding, error))
             return false;
-    if (can_fetch(bench, record->installer, wanted, error))
+    if (can_fetch(bench, table, record->installer, wanted, error))
         return true;
     bool had_index = false;
     EACH (Holding, holding, wanted) {
@@ -158,7 +174,7 @@ static bool find_indexes(const Bench *bench, UndoRecord *record, Error *error)
     EACH (Holding, holding, record->packages)
         holding->index = NULL;
     Error second;
-    return had_index && can_fetch(bench, record->installer, wanted, &second);
+    return had_index && can_fetch(bench, table, record->installer, wanted, &second);
 }
 
 bool guard_moves(const Bench *bench, const Resolution *resolution, UndoRecord *record, Error *error)
@@ -180,7 +196,7 @@ bool guard_moves(const Bench *bench, const Resolution *resolution, UndoRecord *r
         record_note_change(arena, record, move->name, move->keeper);
     }
     if (!stock_is_idle(arena, record->packages, error) || !has_room(bench, plan, error) ||
-        !find_indexes(bench, record, error))
+        !find_indexes(bench, resolution->table, record, error))
         return false;
     record->strays = strays_find(bench);
     return true;

@@ -32,8 +32,10 @@ FileRequest progress_begin(Progress *progress, const char *doing, FileRequest re
     return request;
 }
 
-void progress_end(const Progress *progress)
+void progress_end(Progress *progress)
 {
     if (progress->shown_at > 0)
         fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");
+    progress->shown_at = 0;
+    progress->start = system_milliseconds();
 }

@@ -11,4 +11,5 @@ typedef struct {
 
 /* The request, with a handler if standard error is a terminal. */
 FileRequest progress_begin(Progress *progress, const char *doing, FileRequest request);
-void progress_end(const Progress *progress);
+/* Clears the line. A later job with the same request starts afresh. */
+void progress_end(Progress *progress);

@@ -296,6 +296,16 @@ def test_it_refuses_to_replace_a_local_build_that_the_index_has_only_by_version(
     assert_refused(shop, broken(shop, ["helper<2"]), "helper 2 was built on this machine")
 
 
+@pytest.mark.parametrize(("marks", "outcome"), [("-", "applied"), ("source", "refused")])
+def test_a_published_wheel_may_be_tagged_inside_like_a_local_build(shop, marks, outcome):
+    old = shop.publish(
+        "demo", "2.0", CUDA_13, tag=f"py3-none-linux_{platform.machine()}", marks=marks
+    )
+    shop.place(old.rename(shop.wheels / "demo-2.0-py3-none-any.whl"))
+    shop.publish("demo", "1.0", FITS)
+    assert shop.fix(*APPLY)["outcome"] == outcome
+
+
 def test_it_refuses_if_the_old_release_is_gone_or_nothing_can_be_fetched(shop):
     first = broken(shop)
     next(shop.wheels.glob("demo-2.0*")).unlink()

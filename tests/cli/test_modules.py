@@ -1,8 +1,11 @@
 """Alternatives and optional modules raise no alarm, and hide none."""
 
+from pathlib import Path
+
 import pytest
 from fleets import snapshot
 from harness import (
+    CUWHY,
     FIXTURES,
     blamed,
     check,
@@ -215,3 +218,9 @@ def test_a_package_that_fails_anywhere_fails_each_group_of_a_fleet(tmp_path):
     (tmp_path / "nodes").write_text(snapshot("a") + snapshot("b", "NVIDIA H100", "9.0"))
     parsed = report("--env", prefix, "--machine", tmp_path / "nodes")
     assert [group["verdict"] for group in parsed["fleet"]["groups"]] == ["fails", "fails"]
+
+
+@pytest.mark.parametrize("gpu", ["3.5", "8.0"])
+def test_cuwhy_is_no_gpu_code_of_the_environment_that_holds_it(gpu, tmp_path):
+    env = venv(tmp_path, distribution("cuwhy", "0.1.0", {"../../../bin/cuwhy": Path(CUWHY)}))
+    assert report("--env", env, "--gpu", gpu)["verdict"] == "no-cuda"
