@@ -200,7 +200,14 @@ def test_a_missing_dll_gets_nvidias_wheel_that_fits(name, wanted, folder_of_whee
     module = importing(tmp_path / "module.pyd", name, tmp_path)
     files = {"fastconv/kernels.dll": DLL, "fastconv/module.pyd": module}
     lay_out(root / "Lib/site-packages", distribution("fastconv", "1.0", files))
-    parsed = exe_report("check", root / "Lib/site-packages/fastconv/module.pyd", env=driver(PASCAL))
+    paths = [root / "Lib/site-packages" / path for path in files]
+    env = driver(PASCAL)
+    runtime = wine.SYSTEM / "cudart64_12.dll"
+    aside = runtime.rename(runtime.with_suffix(".aside"))
+    try:
+        parsed = exe_report("check", *paths, env=env)
+    finally:
+        aside.rename(runtime)
     (finding,) = [each for each in parsed["findings"] if each["cause"] == "toolkit-library"]
     fix = finding["fixes"][0]
     assert fix["requirements"][0].startswith(wanted)
