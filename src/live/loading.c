@@ -163,4 +163,4 @@ static void load_code(FILE *out, const char *argument)
     arena_free(&arena);
 }
 
-const Errand LOAD_CODE = {"--load-code", load_code};
+const NamedTask LOAD_CODE = {"--load-code", load_code};

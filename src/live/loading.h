@@ -10,4 +10,4 @@
  * Lines: "skip SENTENCE"; or for each order "try", perhaps "log TEXT", perhaps "loaded", and
  * "end ERROR ARCHITECTURE". That is the one which a launched kernel was compiled for, or 0.
  */
-extern const Errand LOAD_CODE;
+extern const NamedTask LOAD_CODE;

@@ -125,5 +125,5 @@ static void ask_nvml(FILE *out, const char *name)
     tell(out, "done", "");
 }
 
-const Errand ASK_LIBCUDA = {"--ask-libcuda", ask_libcuda};
-const Errand ASK_NVML = {"--ask-nvml", ask_nvml};
+const NamedTask ASK_LIBCUDA = {"--ask-libcuda", ask_libcuda};
+const NamedTask ASK_NVML = {"--ask-nvml", ask_nvml};

@@ -7,7 +7,7 @@
 #include "os/child.h"
 
 /* Keys: unloadable, path, lacks, cuda, error, gpu (the capability, then the name), no-jit, done. */
-extern const Errand ASK_LIBCUDA;
+extern const NamedTask ASK_LIBCUDA;
 
 /* Keys: release, error, gpu, uuid (of the GPU before it), done. */
-extern const Errand ASK_NVML;
+extern const NamedTask ASK_NVML;

@@ -31,11 +31,11 @@ typedef void ChildTask(FILE *output, const char *argument);
 typedef struct {
     const char *name;
     ChildTask *task;
-} Errand;
+} NamedTask;
 
-Child child_start(const Errand *errand, const char *argument);
+Child child_start(const NamedTask *named, const char *argument);
 /* Does not return if this process is such a child. */
-void child_serve(const Errand *errand, Strings words);
+void child_serve(const NamedTask *named, Strings words);
 
 /* Runs a program directly, with no shell, and captures its output and its errors. */
 Child child_start_program(const char *const arguments[]);

@@ -47,13 +47,13 @@ static Child fork_with_pipe(void)
     return (Child){-1, -1};
 }
 
-void child_serve(const Errand *errand, Strings words)
+void child_serve(const NamedTask *named, Strings words)
 {
-    (void)errand;
+    (void)named;
     (void)words;
 }
 
-Child child_start(const Errand *errand, const char *argument)
+Child child_start(const NamedTask *named, const char *argument)
 {
     Child child = fork_with_pipe();
     if (child.process != 0)
@@ -62,7 +62,7 @@ Child child_start(const Errand *errand, const char *argument)
     if (!output)
         _exit(1);
     setvbuf(output, NULL, _IOLBF, 0);
-    errand->task(output, argument);
+    named->task(output, argument);
     /* Not exit: a driver's own exit handlers can hang too. */
     _exit(fflush(output) == 0 ? 0 : 1);
 }

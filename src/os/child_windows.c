@@ -28,11 +28,11 @@ static Child start(Arena *arena, Strings words)
     return (Child){-1, -1};
 }
 
-Child child_start(const Errand *errand, const char *argument)
+Child child_start(const NamedTask *named, const char *argument)
 {
     Arena scratch = {0};
     Child child =
-        start(&scratch, STRINGS(&scratch, library_path(&scratch, NULL), errand->name, argument));
+        start(&scratch, STRINGS(&scratch, library_path(&scratch, NULL), named->name, argument));
     arena_free(&scratch);
     return child;
 }
@@ -44,9 +44,9 @@ static LONG CALLBACK end_at_once(EXCEPTION_POINTERS *exception)
     return EXCEPTION_EXECUTE_HANDLER;
 }
 
-void child_serve(const Errand *errand, Strings words)
+void child_serve(const NamedTask *named, Strings words)
 {
-    if (words.count != 2 || !str_equal(words.items[0], errand->name))
+    if (words.count != 2 || !str_equal(words.items[0], named->name))
         return;
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
     SetUnhandledExceptionFilter(end_at_once);
@@ -54,7 +54,7 @@ void child_serve(const Errand *errand, Strings words)
     /* What a library prints must not be taken for an answer. */
     if (output && freopen("NUL", "wb", stdout) && freopen("NUL", "wb", stderr)) {
         setvbuf(output, NULL, _IONBF, 0);
-        errand->task(output, words.items[1]);
+        named->task(output, words.items[1]);
     }
     /* Not exit: a driver's own exit handlers can hang too. */
     TerminateProcess(GetCurrentProcess(), output ? 0 : 1);
