@@ -9,7 +9,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools import packages
+from tools import packages, static_libraries
 from tools.bench_timing import (
     CUWHY,
     Command,
@@ -40,8 +40,8 @@ class Library:
     def __str__(self) -> str:
         return f"{self.title} ({self.path.stat().st_size / 1e6:.0f} MB)"
 
-    def check(self, path: Path) -> Command:
-        return [CUWHY, "check", path, "--gpu", self.gpu, "--driver", self.driver]
+    def check(self, path: Path, program: Path = CUWHY) -> Command:
+        return [program, "check", path, "--gpu", self.gpu, "--driver", self.driver]
 
 
 def large_libraries() -> list[Library]:
@@ -84,18 +84,31 @@ def fatbin_section(library: Path) -> list[str]:
     return [str(int(word, 16)) for word in words[at + 3 : at + 5]]
 
 
+def one_file_build() -> Path:
+    """The same source with its libraries linked in, by the compiler and flags of `make dist`."""
+    folder = CUWHY.parent / "one-file"
+    variables = static_libraries.variables(static_libraries.build())
+    steps: list[Command] = [
+        ["cmake", "-S", packages.ROOT, "-B", folder],
+        ["cmake", "--build", folder, "--target", "cuwhy", static_libraries.JOBS],
+    ]
+    for step in steps:
+        subprocess.run(step, check=True, env=variables, stdout=subprocess.DEVNULL)
+    return folder / "cuwhy"
+
+
 def walking() -> list[bool]:
     """Each library apart from its package and its dependencies, of which the walk knows nothing.
 
-    The goal is for what its size adds to a check, since loading libarchive alone takes longer than
-    a walk of a few headers. The ratio of the whole times stands beside it.
+    The goal is for the build that users download. One from source stands beside it: that takes
+    longer to load the system's libarchive, with libxml2 and ICU, than to walk a few headers.
     """
-    columns("Job", "cuwhy", "Of that, on 15 kB", "Bare walk", "Times as long", "The rest alone")
+    released = one_file_build()
+    columns("Job", "With shared libraries", "One-file build", "Bare walk", "Times as long")
     results = []
     # In the cache, since a hard link cannot leave its file system.
     with tempfile.TemporaryDirectory(dir=packages.CACHE) as name:
         bare = bare_program(Path(name))
-        small = packages.ROOT / "tests/fixtures/12.4-70_80.so"
         for library in large_libraries():
             alone = library.path
             if alone.is_relative_to(packages.CACHE):
@@ -103,15 +116,13 @@ def walking() -> list[bool]:
                 alone.hardlink_to(library.path)
             commands: list[Command] = [
                 library.check(alone),
-                [CUWHY, "check", small, "--gpu", "8.6", "--driver", "580"],
+                library.check(alone, released),
                 [bare, "walk", alone, *fatbin_section(alone)],
             ]
-            ours, least, walk = measure_in_turns(commands, 51)
-            rest = (ours.seconds - least.seconds) / walk.seconds
-            cells = [f"check {library}", str(ours)]
-            cells += [f"{cost.seconds * 1000:.1f} ms" for cost in (least, walk)]
-            cells += [f"{ours.seconds / walk.seconds:.1f}", f"{rest:.1f}"]
-            results.append(row(cells, 2, rest <= 2, ours))
+            shared, ours, walk = measure_in_turns(commands, 51)
+            ratio = ours.seconds / walk.seconds
+            cells = [f"check {library}", str(shared), str(ours), f"{walk.seconds * 1000:.1f} ms"]
+            results.append(row([*cells, f"{ratio:.2f}"], 2, ratio <= 2, ours))
     return results
 
 
