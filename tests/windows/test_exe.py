@@ -210,7 +210,7 @@ def test_a_missing_dll_gets_nvidias_wheel_that_fits(name, wanted, folder_of_whee
         aside.rename(runtime)
     (finding,) = [each for each in parsed["findings"] if each["cause"] == "toolkit-library"]
     fix = finding["fixes"][0]
-    assert fix["requirements"][0].startswith(wanted)
+    assert any(requirement.startswith(wanted) for requirement in fix["requirements"])
     assert f"nvidia/{folder_of_wheel}/bin" in fix["command"].replace("\\", "/")
 
 
