@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "catalog/assemblers.h"
 #include "catalog/libraries.h"
 #include "formats/cubin.h"
 #include "formats/ld_cache.h"
@@ -170,16 +171,11 @@ Tools find_tools(Arena *arena, Packages packages)
 
 Tools find_ptxas(Arena *arena, Strings sites)
 {
-    static const char *const patterns[] = {"nvidia/*/bin/ptxas",
-                                           "triton/backends/nvidia/bin/ptxas*",
-                                           "triton/third_party/cuda/bin/ptxas",
-                                           "torch/bin/ptxas",
-                                           "../../../bin/ptxas",
-                                           "bin/ptxas"};
+    Strings patterns = catalog_ptxas_places(arena);
     Search search = search_everywhere(arena, (Packages){0});
     EACH (const String, site, sites) {
-        for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-            Strings paths = folder_match(arena, *site, patterns[i]);
+        EACH (const String, pattern, patterns) {
+            Strings paths = folder_match(arena, *site, *pattern);
             EACH (const String, path, paths)
                 consider(&search, TOOL_PTXAS, *path, "a package", false);
         }
