@@ -1,20 +1,15 @@
 """Holds the rules, the verdicts on the fixtures and their repairs against the real driver."""
 
-import json
 import subprocess
 
 import pytest
 from harness import CUWHY, FIXTURES
+from here import ask, needs_gpu
 
 # The two left out are objects that cuwhy declines to read.
 NAMES = [path.name for path in sorted(FIXTURES.glob("1*")) if not path.match("12.4-52-*.o")]
 
-
-def ask(*arguments):
-    return json.loads(subprocess.run([CUWHY, *arguments, "--json"], capture_output=True).stdout)
-
-
-pytestmark = pytest.mark.skipif(not ask("machine")["gpus"], reason="there is no GPU here")
+pytestmark = needs_gpu
 
 
 def test_selftest():
