@@ -68,10 +68,10 @@ ModuleRule catalog_module(const char *path, Version version)
     return (ModuleRule){0};
 }
 
-const char *catalog_opened_by(const char *path)
+Opened catalog_opened_by(const char *path)
 {
     EACH (const OpensRow, row, OPENS)
         if (str_glob_any(row->files, path_name(path)))
-            return row->libraries;
-    return NULL;
+            return (Opened){row->libraries, str_equal(row->picked_by, "major")};
+    return (Opened){0};
 }

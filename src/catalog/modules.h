@@ -37,5 +37,10 @@ typedef struct {
 /* `version` is that of the file's package. If it is not known, only rows that still hold count. */
 ModuleRule catalog_module(const char *path, Version version);
 
-/* The names, between spaces, that builds of this file open for their main work; or NULL. */
-const char *catalog_opened_by(const char *path);
+/* What builds of a file open for their main work. */
+typedef struct {
+    const char *libraries; /* between spaces; or NULL */
+    bool is_by_major;      /* it makes up the name for its CUDA major; else the name stands in it */
+} Opened;
+
+Opened catalog_opened_by(const char *path);

@@ -123,13 +123,14 @@ static const char *by_preloader(Follower *follower, const Node *node, const char
     return user && catalog_has_preloader(user) ? copy : NULL;
 }
 
-static Found find(Follower *follower, const Node *node, const char *name, const Preloads *preloads)
+static Located find(Follower *follower, const Node *node, const char *name,
+                    const Preloads *preloads)
 {
     LibrarySearch *search = &follower->search;
     const Requester *requester = &node->requester;
     /* By the time an extension loads, torch has loaded all its own libraries. */
     bool is_extension = node->follows_torch && !requester->parent;
-    Found found = {0};
+    Located found = {0};
     if (node->follows_torch)
         found.path =
             search_folders(search, requester, is_extension ? preloads->all : preloads->first, name);
@@ -194,7 +195,7 @@ static const char *find_needed(Follower *follower, const Node *node, const char 
                                const Preloads *preloads)
 {
     Walk *walk = follower->walk;
-    Found found = find(follower, node, name, preloads);
+    Located found = find(follower, node, name, preloads);
     Unmet need = {node->input, name, found.path, .is_by_variable = found.is_by_variable};
     if (!found.path) {
         need.library = arena_copy(walk->arena, name);
@@ -247,11 +248,9 @@ static Node *reach(Follower *follower, size_t index, const Node *parent, Nodes *
     return node;
 }
 
-/* The library that a file opens by itself for its main work, or NULL. */
-static const char *opened_by(Arena *arena, const char *path)
+/* The one of `names` that stands in the file, or NULL. */
+static const char *named_in(Arena *arena, const char *path, Strings names)
 {
-    const char *known = catalog_opened_by(path);
-    Strings names = known ? str_split(arena, known, ' ') : (Strings){0};
     Mentions mentions = {0};
     EACH (const String, name, names)
         PUSH(arena, mentions, mention_of(arena, *name));
@@ -268,6 +267,37 @@ static void follow_need(Follower *follower, const Node *node, const char *name, 
         next->is_delayed = is_delayed(node, name);
 }
 
+/* The file's CUDA major is known only once its code is read, so each major's name is tried. */
+static void note_absent(Follower *follower, const Node *node, Strings names)
+{
+    Arena *arena = follower->walk->arena;
+    EACH (const String, name, names)
+        if (!strings_contain(node->requester.linkage.needed, *name) &&
+            !find(follower, node, *name, &follower->preloads.items[node->preloads]).path)
+            PUSH(arena, follower->unmet,
+                 (Unmet){node->input, arena_copy(arena, *name), .is_for_one_major = true});
+}
+
+/* The library that a file opens by itself for its main work. */
+static void follow_opened(Follower *follower, Node *node, Nodes *queue)
+{
+    Opened opened = catalog_opened_by(node->requester.path);
+    if (!opened.libraries || follower->arena.exhausted)
+        return;
+    Strings names = str_split(&follower->arena, opened.libraries, ' ');
+    if (opened.is_by_major) {
+        note_absent(follower, node, names);
+        return;
+    }
+    const char *name = named_in(&follower->arena, node->requester.path, names);
+    if (!name || strings_contain(node->requester.linkage.needed, name))
+        return;
+    /* A DLL's own call looks in PATH too, which the imports of an extension do not. */
+    if (node->requester.linkage.is_pe)
+        node->requester.parent = NULL;
+    follow_need(follower, node, name, queue);
+}
+
 /* Breadth first, as the loader goes. A library's needs are looked up for its first user only. */
 static void follow_from(Follower *follower, size_t root)
 {
@@ -277,13 +307,7 @@ static void follow_from(Follower *follower, size_t root)
         Node *node = queue.items[i];
         EACH (const String, needed, node->requester.linkage.needed)
             follow_need(follower, node, *needed, &queue);
-        const char *opened = opened_by(&follower->arena, node->requester.path);
-        if (!opened || strings_contain(node->requester.linkage.needed, opened))
-            continue;
-        /* A DLL's own call looks in PATH too, which the imports of an extension do not. */
-        if (node->requester.linkage.is_pe)
-            node->requester.parent = NULL;
-        follow_need(follower, node, opened, &queue);
+        follow_opened(follower, node, &queue);
     }
 }
 

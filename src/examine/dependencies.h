@@ -16,8 +16,9 @@ typedef struct {
     const char *found; /* NULL if it is nowhere; else a copy that lacks `symbol` */
     const char *symbol;
     bool is_by_variable;
-    bool is_delayed;    /* the program starts without it, and may never ask for it */
-    const char *better; /* a copy that has the symbol, or NULL */
+    bool is_delayed;       /* the program starts without it, and may never ask for it */
+    bool is_for_one_major; /* a need only if the file is of the CUDA major that the name ends in */
+    const char *better;    /* a copy that has the symbol, or NULL */
 } Unmet;
 
 typedef VEC(Unmet) UnmetNeeds;

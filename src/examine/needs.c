@@ -39,7 +39,11 @@ static void describe(Arena *arena, const Unmet *need, Finding *finding)
         finding->lack.library = arena_copy(arena, need->library);
         finding->claim = claim_about(arena_printf(
             arena, " needs %s, which is not installed or not on the library path", need->library));
-        finding->error_text = missing_library_text(arena, need->library);
+        finding->lack.falls_back_to_cpu = need->is_for_one_major;
+        if (finding->lack.falls_back_to_cpu)
+            PUSH(arena, finding->notes, "Without it, it finds no GPU and uses the CPU.");
+        else
+            finding->error_text = missing_library_text(arena, need->library);
         return;
     }
     finding->topic = ABOUT_SHADOWED_LIBRARY;
@@ -77,6 +81,29 @@ static bool may_be_loaded(const Report *report, const Input *input, const char *
     return !(file && file->note) && catalog_module(location, (Version){0}).role == ROLE_NONE;
 }
 
+static bool is_of_own_major(Arena *arena, const FileReport *file, const char *library)
+{
+    return file && str_ends(library, arena_printf(arena, ".so.%u", file->toolkit.major));
+}
+
+/* Beside another package that uses the GPU, one that falls back to the CPU may be meant to. */
+static bool has_other_gpu_user(const Report *report, const Package *package)
+{
+    EACH (const FileReport, file, report->files)
+        if (file->has_kernels && !file->note && file->package && file->package != package &&
+            !package_is_nvidias(file->package) && !catalog_library(file->name).is_nvidias)
+            return true;
+    return false;
+}
+
+static void note_on_the_cpu(Gathering *gathering, const Package *package, const char *library)
+{
+    strings_add_new(gathering->arena, &gathering->report->not_checked,
+                    arena_printf(gathering->arena,
+                                 "whether %s is meant to use the GPU: without %s it uses the CPU",
+                                 package->name, library));
+}
+
 void judge_needs(Gathering *gathering, UnmetNeeds unmet)
 {
     Arena *arena = gathering->arena;
@@ -85,6 +112,9 @@ void judge_needs(Gathering *gathering, UnmetNeeds unmet)
     Losses losses = {0};
     EACH (const Unmet, need, unmet) {
         const Input *input = &gathering->walk.inputs.items[need->input];
+        if (need->is_for_one_major &&
+            !is_of_own_major(&gathering->scratch, report_file(report, input->path), need->library))
+            continue;
         const char *location = file_location(&gathering->scratch, input->path);
         const Package *package = owner_of(&gathering->owners, location);
         const ListedLibrary *lost =
@@ -96,6 +126,9 @@ void judge_needs(Gathering *gathering, UnmetNeeds unmet)
                 strings_add_new(&gathering->scratch, &unseen, need->library);
         } else if (lost && (is_sure || (is_nvidias && may_be_loaded(report, input, location))))
             report_lost(gathering, &losses, lost, input->path, is_sure);
+        else if (need->is_for_one_major && package && report->sees_host &&
+                 has_other_gpu_user(report, package))
+            note_on_the_cpu(gathering, package, need->library);
         else if (is_sure && is_nvidias && report->sees_host)
             add_finding(gathering, need,
                         (Finding){.path = arena_copy(arena, input->path),

@@ -66,7 +66,7 @@ bool is_system_dll(Arena *arena, const char *path)
     return windows && path_within(str_lower(arena, path), str_lower(arena, windows));
 }
 
-Found search_dll(DllSearch *search, const Requester *requester, Strings added, const char *name)
+Located search_dll(DllSearch *search, const Requester *requester, Strings added, const char *name)
 {
     Arena *arena = search->arena;
     const Requester *first = requester;
@@ -83,13 +83,13 @@ Found search_dll(DllSearch *search, const Requester *requester, Strings added, c
     if (!found && !is_program && str_starts(first->linkage.own_name, "ggml"))
         found = in_folders(search, backend_folders(arena, first->path), name);
     if (found || !search->sees_host)
-        return (Found){.path = found};
+        return (Located){.path = found};
     found = in_folders(search, system_dll_folders(arena), name);
     if (!found && added.count > 0)
         found = in_folders(search, toolkit_folders(arena), name);
     /* Since 3.8, Python leaves PATH out of the search for an extension's imports. */
     if (found || str_ends(first->linkage.own_name, ".pyd"))
-        return (Found){.path = found};
+        return (Located){.path = found};
     found = in_folders(search, system_folders(arena, "PATH"), name);
-    return (Found){found, .is_by_variable = found != NULL};
+    return (Located){found, .is_by_variable = found != NULL};
 }

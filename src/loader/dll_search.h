@@ -17,7 +17,7 @@ typedef struct {
 } DllSearch;
 
 /* `name` is in lower case. `added` are the folders that Python code adds, if Python loads it. */
-Found search_dll(DllSearch *search, const Requester *requester, Strings added, const char *name);
+Located search_dll(DllSearch *search, const Requester *requester, Strings added, const char *name);
 
 /* Whether it lies in Windows' own folder. */
 bool is_system_dll(Arena *arena, const char *path);

@@ -218,11 +218,11 @@ static const char *search_system(LibrarySearch *search, const Requester *request
     return found;
 }
 
-Found search_library(LibrarySearch *search, const Requester *requester, const char *name)
+Located search_library(LibrarySearch *search, const Requester *requester, const char *name)
 {
-    Found found = {0};
+    Located found = {0};
     if (strchr(name, '/'))
-        return (Found){.path = search_own_path(search, requester, name)};
+        return (Located){.path = search_own_path(search, requester, name)};
     /* RPATH is inherited from the files that loaded this one, and a RUNPATH turns it off. */
     const Requester *owner = requester->linkage.runpath ? NULL : requester;
     for (; owner && !found.path; owner = owner->parent)

@@ -25,13 +25,13 @@ typedef struct {
 typedef struct {
     const char *path; /* NULL if it is nowhere */
     bool is_by_variable;
-} Found;
+} Located;
 
 /* False for anything but a 64-bit ELF file or a PE file that can be read. */
 bool read_linkage(Arena *arena, const char *path, Linkage *linkage);
 
 /* In the loader's order: RPATH, LD_LIBRARY_PATH, RUNPATH, ld.so.cache, the system's folders. */
-Found search_library(LibrarySearch *search, const Requester *requester, const char *name);
+Located search_library(LibrarySearch *search, const Requester *requester, const char *name);
 
 /* In these folders alone. */
 const char *search_folders(LibrarySearch *search, const Requester *requester, Strings folders,

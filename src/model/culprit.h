@@ -39,6 +39,7 @@ typedef struct {
 typedef struct {
     const char *library;
     Strings more_libraries;
+    bool falls_back_to_cpu;     /* the package opens the library itself, and goes on without it */
     const char *better_copy;    /* of a library that is shadowed */
     const char *folder_to_hide; /* of an image, with a driver that does not suit the GPU */
     const char *variable;       /* that points a package to another compiler */

@@ -219,3 +219,25 @@ def test_a_library_that_is_opened_for_the_main_work(name, opens, present, expect
     assert (parsed["verdict"], outcome(parsed)[2]) == ("fails" if expected else "runs", expected)
     assert len(parsed["files"]) == 1 + (f"libcublas.so.{opens}" in present)
     assert check(user.parent, "8.0")["verdict"] == "runs"
+
+
+@pytest.mark.parametrize(
+    ("present", "others", "verdict", "is_noted"),
+    [
+        ({}, [], "fails", False),
+        ({"libcublas.so.13": FITS}, [], "fails", False),
+        ({"libcublas.so.12": FITS}, [], "runs", False),
+        ({}, [torch()], "runs", True),
+    ],
+)
+def test_tensorflow_without_its_libraries(present, others, verdict, is_noted, tmp_path):
+    files = distribution("tensorflow", "2.19.0", {"tensorflow/libtensorflow_framework.so.2": FITS})
+    files["tensorflow-2.19.0.dist-info/METADATA"] += (
+        "Requires-Dist: nvidia-cublas-cu12 ==12.5.3.2 ; extra == 'and-cuda'\n"
+    )
+    env = venv(tmp_path / "env", files, *others)
+    parsed = here("doctor", "--env", env, gpu="8.0 A100", path=lay_out(tmp_path / "lib", present))
+    assert parsed["verdict"] == verdict
+    assert any("without libcublas.so.12" in line for line in parsed["not_checked"]) == is_noted
+    if verdict == "fails":
+        assert parsed["plan"]["requirements"] == ["tensorflow[and-cuda]==2.19.0"]
