@@ -2,6 +2,7 @@
 
 #include "advise/compilers.h"
 #include "advise/dll_fix.h"
+#include "advise/extra_fix.h"
 #include "advise/nvrtc_fix.h"
 #include "advise/windows.h"
 #include "base/path.h"
@@ -51,35 +52,6 @@ static const char *way_to_library(Arena *arena, const Finding *finding)
                ? arena_printf(arena, "copy the DLLs of its folder beside %s", path_name(first))
                : arena_printf(arena, "put its folder in %s",
                               library_variable(finding->culprit.abi));
-}
-
-/* The extra with which the package's own metadata asks for NVIDIA's libraries, or NULL. */
-static const char *extra_for_libraries(Arena *arena, const Package *package)
-{
-    EACH (const Requirement, each, package->requirements) {
-        const char *extra = each->marker ? strstr(each->marker, "extra ==") : NULL;
-        extra = extra ? strpbrk(extra, "'\"") : NULL;
-        if (extra && str_starts(each->name, "nvidia-"))
-            return arena_copy_n(arena, extra + 1, strcspn(extra + 1, "'\""));
-    }
-    return NULL;
-}
-
-static void advise_own_extra(Arena *arena, const Situation *situation, Finding *finding)
-{
-    const Package *package = finding->package;
-    if (!finding->lack.falls_back_to_cpu || !package || package->manager == MANAGER_CONDA ||
-        package->url || package->project)
-        return;
-    const char *extra = extra_for_libraries(arena, package);
-    if (!extra || !str_is_plain(extra, "-_."))
-        return;
-    const char *wanted = arena_printf(arena, "%s[%s]==%s", package->name, extra, package->version);
-    FixStep step = {.action = DO_INSTALL,
-                    .installer = python_installer(situation, &finding->culprit.origin),
-                    .requirements = STRINGS(arena, wanted)};
-    add_fix(arena, finding, FIX_TOOLKIT,
-            "install it with NVIDIA's libraries:", steps_of(arena, step));
 }
 
 static void advise_missing(Arena *arena, const Situation *situation, Finding *finding)

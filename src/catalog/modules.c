@@ -72,6 +72,6 @@ Opened catalog_opened_by(const char *path)
 {
     EACH (const OpensRow, row, OPENS)
         if (str_glob_any(row->files, path_name(path)))
-            return (Opened){row->libraries, str_equal(row->picked_by, "major")};
+            return (Opened){row->libraries, version_parse(row->cuda).major};
     return (Opened){0};
 }

@@ -40,7 +40,7 @@ ModuleRule catalog_module(const char *path, Version version);
 /* What builds of a file open for their main work. */
 typedef struct {
     const char *libraries; /* between spaces; or NULL */
-    bool is_by_major;      /* it makes up the name for its CUDA major; else the name stands in it */
+    int cuda_major; /* whose builds open them all; with 0, each opens the one that it names */
 } Opened;
 
 Opened catalog_opened_by(const char *path);

@@ -267,15 +267,29 @@ static void follow_need(Follower *follower, const Node *node, const char *name, 
         next->is_delayed = is_delayed(node, name);
 }
 
-/* The file's CUDA major is known only once its code is read, so each major's name is tried. */
-static void note_absent(Follower *follower, const Node *node, Strings names)
+static bool misses_wheels(Arena *arena, const Linkage *linkage, Strings names)
+{
+    const char *paths = linkage->runpath ? linkage->runpath : linkage->rpath;
+    EACH (const String, name, names) {
+        const char *stem = *name + strlen("lib");
+        if (!paths ||
+            !strstr(paths, arena_printf(arena, "/nvidia/%.*s/", (int)strcspn(stem, "."), stem)))
+            return true;
+    }
+    return false;
+}
+
+/* The file's CUDA major is known only once its code is read, so nothing is followed. */
+static void note_absent(Follower *follower, const Node *node, Strings names, int cuda_major)
 {
     Arena *arena = follower->walk->arena;
+    const Linkage *linkage = &node->requester.linkage;
     EACH (const String, name, names)
-        if (!strings_contain(node->requester.linkage.needed, *name) &&
-            !find(follower, node, *name, &follower->preloads.items[node->preloads]).path)
+        if (!strings_contain(linkage->needed, *name) &&
+            !search_library(&follower->search, &node->requester, *name).path)
             PUSH(arena, follower->unmet,
-                 (Unmet){node->input, arena_copy(arena, *name), .is_for_one_major = true});
+                 (Unmet){node->input, arena_copy(arena, *name), .cuda_major = cuda_major,
+                         .misses_wheels = misses_wheels(&follower->arena, linkage, names)});
 }
 
 /* The library that a file opens by itself for its main work. */
@@ -285,8 +299,8 @@ static void follow_opened(Follower *follower, Node *node, Nodes *queue)
     if (!opened.libraries || follower->arena.exhausted)
         return;
     Strings names = str_split(&follower->arena, opened.libraries, ' ');
-    if (opened.is_by_major) {
-        note_absent(follower, node, names);
+    if (opened.cuda_major) {
+        note_absent(follower, node, names, opened.cuda_major);
         return;
     }
     const char *name = named_in(&follower->arena, node->requester.path, names);

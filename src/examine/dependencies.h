@@ -16,9 +16,10 @@ typedef struct {
     const char *found; /* NULL if it is nowhere; else a copy that lacks `symbol` */
     const char *symbol;
     bool is_by_variable;
-    bool is_delayed;       /* the program starts without it, and may never ask for it */
-    bool is_for_one_major; /* a need only if the file is of the CUDA major that the name ends in */
-    const char *better;    /* a copy that has the symbol, or NULL */
+    bool is_delayed; /* the program starts without it, and may never ask for it */
+    int cuda_major;  /* if not 0, only a file of that major has the need, and it can use the CPU */
+    bool misses_wheels; /* for such a need: the file does not look where NVIDIA's wheels go */
+    const char *better; /* a copy that has the symbol, or NULL */
 } Unmet;
 
 typedef VEC(Unmet) UnmetNeeds;

@@ -39,7 +39,8 @@ static void describe(Arena *arena, const Unmet *need, Finding *finding)
         finding->lack.library = arena_copy(arena, need->library);
         finding->claim = claim_about(arena_printf(
             arena, " needs %s, which is not installed or not on the library path", need->library));
-        finding->lack.falls_back_to_cpu = need->is_for_one_major;
+        finding->lack.falls_back_to_cpu = need->cuda_major != 0;
+        finding->lack.misses_wheels = need->misses_wheels;
         if (finding->lack.falls_back_to_cpu)
             PUSH(arena, finding->notes, "Without it, it finds no GPU and uses the CPU.");
         else
@@ -81,9 +82,9 @@ static bool may_be_loaded(const Report *report, const Input *input, const char *
     return !(file && file->note) && catalog_module(location, (Version){0}).role == ROLE_NONE;
 }
 
-static bool is_of_own_major(Arena *arena, const FileReport *file, const char *library)
+static bool is_for_another_major(const Unmet *need, const FileReport *file)
 {
-    return file && str_ends(library, arena_printf(arena, ".so.%u", file->toolkit.major));
+    return need->cuda_major && (!file || file->toolkit.major != need->cuda_major);
 }
 
 /* Beside another package that uses the GPU, one that falls back to the CPU may be meant to. */
@@ -96,12 +97,13 @@ static bool has_other_gpu_user(const Report *report, const Package *package)
     return false;
 }
 
-static void note_on_the_cpu(Gathering *gathering, const Package *package, const char *library)
+static void note_on_the_cpu(Gathering *gathering, const Package *package)
 {
     strings_add_new(gathering->arena, &gathering->report->not_checked,
                     arena_printf(gathering->arena,
-                                 "whether %s is meant to use the GPU: without %s it uses the CPU",
-                                 package->name, library));
+                                 "whether %s is meant to use the GPU, since by itself it does not "
+                                 "find NVIDIA's libraries and uses the CPU",
+                                 package->name));
 }
 
 void judge_needs(Gathering *gathering, UnmetNeeds unmet)
@@ -112,8 +114,7 @@ void judge_needs(Gathering *gathering, UnmetNeeds unmet)
     Losses losses = {0};
     EACH (const Unmet, need, unmet) {
         const Input *input = &gathering->walk.inputs.items[need->input];
-        if (need->is_for_one_major &&
-            !is_of_own_major(&gathering->scratch, report_file(report, input->path), need->library))
+        if (is_for_another_major(need, report_file(report, input->path)))
             continue;
         const char *location = file_location(&gathering->scratch, input->path);
         const Package *package = owner_of(&gathering->owners, location);
@@ -126,9 +127,9 @@ void judge_needs(Gathering *gathering, UnmetNeeds unmet)
                 strings_add_new(&gathering->scratch, &unseen, need->library);
         } else if (lost && (is_sure || (is_nvidias && may_be_loaded(report, input, location))))
             report_lost(gathering, &losses, lost, input->path, is_sure);
-        else if (need->is_for_one_major && package && report->sees_host &&
+        else if (need->cuda_major && package && report->sees_host &&
                  has_other_gpu_user(report, package))
-            note_on_the_cpu(gathering, package, need->library);
+            note_on_the_cpu(gathering, package);
         else if (is_sure && is_nvidias && report->sees_host)
             add_finding(gathering, need,
                         (Finding){.path = arena_copy(arena, input->path),

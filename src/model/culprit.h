@@ -40,6 +40,7 @@ typedef struct {
     const char *library;
     Strings more_libraries;
     bool falls_back_to_cpu;     /* the package opens the library itself, and goes on without it */
+    bool misses_wheels;         /* and it does not look where NVIDIA's wheels put it */
     const char *better_copy;    /* of a library that is shadowed */
     const char *folder_to_hide; /* of an image, with a driver that does not suit the GPU */
     const char *variable;       /* that points a package to another compiler */

@@ -221,23 +221,46 @@ def test_a_library_that_is_opened_for_the_main_work(name, opens, present, expect
     assert check(user.parent, "8.0")["verdict"] == "runs"
 
 
-@pytest.mark.parametrize(
-    ("present", "others", "verdict", "is_noted"),
-    [
-        ({}, [], "fails", False),
-        ({"libcublas.so.13": FITS}, [], "fails", False),
-        ({"libcublas.so.12": FITS}, [], "runs", False),
-        ({}, [torch()], "runs", True),
-    ],
-)
-def test_tensorflow_without_its_libraries(present, others, verdict, is_noted, tmp_path):
-    files = distribution("tensorflow", "2.19.0", {"tensorflow/libtensorflow_framework.so.2": FITS})
-    files["tensorflow-2.19.0.dist-info/METADATA"] += (
-        "Requires-Dist: nvidia-cublas-cu12 ==12.5.3.2 ; extra == 'and-cuda'\n"
+OPENED = {"cublas": "libcublas.so.12", "cufft": "libcufft.so.11", "cusolver": "libcusolver.so.11"}
+
+
+def tensorflow_env(root, looks_in, *others):
+    paths = ":".join(f"$ORIGIN/../nvidia/{name}/lib" for name in looks_in)
+    library = shared_library(root / "framework.so", KERNELS, RUNPATH + paths)
+    files = distribution(
+        "tensorflow", "2.19.0", {"tensorflow/libtensorflow_framework.so.2": library}
     )
-    env = venv(tmp_path / "env", files, *others)
-    parsed = here("doctor", "--env", env, gpu="8.0 A100", path=lay_out(tmp_path / "lib", present))
-    assert parsed["verdict"] == verdict
-    assert any("without libcublas.so.12" in line for line in parsed["not_checked"]) == is_noted
-    if verdict == "fails":
-        assert parsed["plan"]["requirements"] == ["tensorflow[and-cuda]==2.19.0"]
+    files["tensorflow-2.19.0.dist-info/METADATA"] += "".join(
+        f"Requires-Dist: nvidia-{name}-cu12 ; extra == 'and-cuda'\n" for name in OPENED
+    )
+    return venv(root / "env", files, *others)
+
+
+def install_opened(env):
+    lay_out(env / SITE, {f"nvidia/{name}/lib/{file}": FITS for name, file in OPENED.items()})
+
+
+def test_tensorflow_without_its_libraries(tmp_path):
+    env = tensorflow_env(tmp_path, OPENED)
+    other_major = lay_out(tmp_path / "lib", {"libcublas.so.13": FITS})
+    parsed = here("doctor", "--env", env, gpu="8.0 A100", path=other_major)
+    assert (parsed["verdict"], outcome(parsed)[2]) == ("fails", "toolkit-library")
+    assert parsed["plan"]["requirements"] == ["tensorflow[and-cuda]==2.19.0"]
+    install_opened(env)
+    assert here("doctor", "--env", env, gpu="8.0 A100")["verdict"] == "runs"
+
+
+def test_a_tensorflow_that_does_not_look_in_one_wheel(tmp_path):
+    env = tensorflow_env(tmp_path, ["cublas", "cufft"])
+    install_opened(env)
+    parsed = here("doctor", "--env", env, gpu="8.0 A100")
+    assert parsed["verdict"] == "fails"
+    folders = ":".join(str(env / SITE / "nvidia" / name / "lib") for name in OPENED)
+    assert f"LD_LIBRARY_PATH={folders}" in parsed["findings"][0]["fixes"][0]["command"]
+    assert here("doctor", "--env", env, gpu="8.0 A100", path=folders)["verdict"] == "runs"
+
+
+def test_beside_torch_tensorflow_may_be_meant_for_the_cpu(tmp_path):
+    parsed = here("doctor", "--env", tensorflow_env(tmp_path, OPENED, torch()), gpu="8.0 A100")
+    assert parsed["verdict"] == "runs"
+    assert any("tensorflow is meant" in line for line in parsed["not_checked"])
