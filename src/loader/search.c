@@ -112,13 +112,21 @@ static const char *with_token(Arena *arena, const char *text, const char *token,
 }
 
 /* For a program, $ORIGIN is the folder of the real file and not of a link to it. Finding that takes
- * system calls, so it is NULL where `paths` has no token. */
-static const char *origin_for(Arena *arena, const Requester *owner, const char *paths)
+ * system calls, so it is kept for the program's other needs, and NULL where `paths` has no token.
+ */
+static const char *origin_for(LibrarySearch *search, Arena *scratch, const Requester *owner,
+                              const char *paths)
 {
     if (!strchr(paths, '$'))
         return NULL;
-    const char *real = owner->parent ? NULL : file_real_path(arena, owner->path);
-    return path_parent(arena, real ? real : owner->path);
+    if (owner->parent)
+        return path_parent(scratch, owner->path);
+    if (!str_equal(search->program, owner->path)) {
+        const char *real = file_real_path(scratch, owner->path);
+        search->program = arena_copy(search->arena, owner->path);
+        search->program_origin = path_parent(search->arena, real ? real : owner->path);
+    }
+    return search->program_origin;
 }
 
 /* Appends what a path can mean once the loader has put in its tokens. $LIB differs by distribution.
@@ -156,7 +164,7 @@ static const char *search_run_path(LibrarySearch *search, const Requester *reque
     Arena scratch = {0};
     Strings entries = str_split(&scratch, list, ':');
     Strings folders = {0};
-    const char *origin = origin_for(&scratch, owner, list);
+    const char *origin = origin_for(search, &scratch, owner, list);
     EACH (const String, entry, entries)
         if (is_in_reach(search, *entry))
             expand_tokens(&scratch, owner, origin, *entry, &folders);
@@ -171,8 +179,8 @@ static const char *search_own_path(LibrarySearch *search, const Requester *reque
     Strings paths = {0};
     const char *found = NULL;
     if (is_in_reach(search, name))
-        expand_tokens(search->arena, requester, origin_for(search->arena, requester, name), name,
-                      &paths);
+        expand_tokens(search->arena, requester, origin_for(search, search->arena, requester, name),
+                      name, &paths);
     EACH (const String, path, paths)
         found = found ? found : accept(search, requester, *path);
     return found;

@@ -20,6 +20,8 @@ typedef struct {
     Map machines;   /* of the files tried so far; 0 for those that are no library */
     Map has_hwcaps; /* for the folders tried so far */
     Bytes cache;
+    const char *program; /* the last whose $ORIGIN was looked up */
+    const char *program_origin;
 } LibrarySearch;
 
 typedef struct {
