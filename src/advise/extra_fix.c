@@ -6,12 +6,12 @@
 
 #include <string.h>
 
-/* The extra under which a line of a package's metadata asks for a wheel of NVIDIA's, or NULL. */
+/* The extra that a line of a package's metadata is for, or NULL. */
 static const char *extra_of(Arena *arena, const Requirement *requirement)
 {
     const char *test = requirement->marker ? strstr(requirement->marker, "extra ==") : NULL;
     const char *quote = test ? strpbrk(test, "'\"") : NULL;
-    if (!quote || !str_starts(requirement->name, "nvidia-"))
+    if (!quote)
         return NULL;
     const char *extra = arena_copy_n(arena, quote + 1, strcspn(quote + 1, "'\""));
     return str_is_plain(extra, "-_.") ? extra : NULL;
@@ -27,33 +27,55 @@ static const char *folder_of_wheel(Arena *arena, const char *site, const char *n
                      arena_printf(arena, "nvidia/%s/lib", str_replace(arena, part, "-", "_")));
 }
 
+typedef struct {
+    const char *name;
+    Strings wheels; /* as requirements */
+    Strings folders;
+    bool brings_more;
+} LibraryExtra;
+
+static LibraryExtra library_extra(Arena *arena, const Package *package)
+{
+    LibraryExtra extra = {0};
+    EACH (const Requirement, each, package->requirements)
+        if (!extra.name && str_starts(each->name, "nvidia-"))
+            extra.name = extra_of(arena, each);
+    EACH (const Requirement, each, package->requirements) {
+        if (!extra.name || !str_equal(extra_of(arena, each), extra.name))
+            continue;
+        if (!str_starts(each->name, "nvidia-")) {
+            extra.brings_more = true;
+            continue;
+        }
+        PUSH(arena, extra.wheels, arena_printf(arena, "%s%s", each->name, each->specifiers));
+        strings_add_new(arena, &extra.folders, folder_of_wheel(arena, package->root, each->name));
+    }
+    return extra;
+}
+
 void advise_own_extra(Arena *arena, const Situation *situation, Finding *finding)
 {
     const Package *package = finding->package;
     if (!finding->lack.falls_back_to_cpu || !package || package->manager == MANAGER_CONDA ||
         package->url || package->project)
         return;
-    const char *extra = NULL;
-    Strings folders = {0};
-    EACH (const Requirement, each, package->requirements) {
-        const char *own = extra_of(arena, each);
-        extra = extra ? extra : own;
-        if (own && str_equal(own, extra))
-            strings_add_new(arena, &folders, folder_of_wheel(arena, package->root, each->name));
-    }
-    if (!extra)
+    LibraryExtra extra = library_extra(arena, package);
+    if (!extra.name)
         return;
-    const char *wanted = arena_printf(arena, "%s[%s]==%s", package->name, extra, package->version);
+    /* The rest is not needed, and may not install: TensorFlow 2.14's TensorRT has no wheel for
+     * Python 3.11. */
+    const char *whole =
+        arena_printf(arena, "%s[%s]==%s", package->name, extra.name, package->version);
     Steps steps = steps_of(
         arena, (FixStep){.action = DO_INSTALL,
                          .installer = python_installer(situation, &finding->culprit.origin),
-                         .requirements = STRINGS(arena, wanted)});
-    const char *summary = "install it with NVIDIA's libraries:";
+                         .requirements = extra.brings_more ? extra.wheels : STRINGS(arena, whole)});
+    const char *summary = "install NVIDIA's libraries for it:";
     if (finding->lack.misses_wheels) {
-        Variable path = {"LD_LIBRARY_PATH", strings_join(arena, folders, ":"),
+        Variable path = {"LD_LIBRARY_PATH", strings_join(arena, extra.folders, ":"),
                          .goes_in_front = true};
         steps_append(arena, &steps, steps_setting(arena, path));
-        summary = "install it with NVIDIA's libraries, and show it where they are:";
+        summary = "install NVIDIA's libraries, and show it where they are:";
     }
     add_fix(arena, finding, FIX_TOOLKIT, summary, steps);
 }

@@ -68,10 +68,12 @@ ModuleRule catalog_module(const char *path, Version version)
     return (ModuleRule){0};
 }
 
-Opened catalog_opened_by(const char *path)
+OpenedSets catalog_opened_by(Arena *arena, const char *path)
 {
+    OpenedSets sets = {0};
     EACH (const OpensRow, row, OPENS)
         if (str_glob_any(row->files, path_name(path)))
-            return (Opened){row->libraries, version_parse(row->cuda).major};
-    return (Opened){0};
+            PUSH(arena, sets,
+                 (Opened){cell_words(arena, row->libraries), version_parse(row->cuda).major});
+    return sets;
 }

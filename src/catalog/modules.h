@@ -1,6 +1,7 @@
 /* Which files packages load, and from where. */
 #pragma once
 
+#include "base/vec.h"
 #include "base/version.h"
 
 #include <stdbool.h>
@@ -39,8 +40,10 @@ ModuleRule catalog_module(const char *path, Version version);
 
 /* What builds of a file open for their main work. */
 typedef struct {
-    const char *libraries; /* between spaces; or NULL */
+    Strings libraries;
     int cuda_major; /* whose builds open them all; with 0, each opens the one that it names */
 } Opened;
 
-Opened catalog_opened_by(const char *path);
+typedef VEC(Opened) OpenedSets;
+
+OpenedSets catalog_opened_by(Arena *arena, const char *path);

@@ -279,30 +279,33 @@ static bool misses_wheels(Arena *arena, const Linkage *linkage, Strings names)
     return false;
 }
 
-/* The file's CUDA major is known only once its code is read, so nothing is followed. */
-static void note_absent(Follower *follower, const Node *node, Strings names, int cuda_major)
+/* Nothing preloads a wheel for it. A conda environment's lib counts, since activating may add it.
+ */
+static bool can_open(Follower *follower, const Node *node, const char *name)
+{
+    const Requester *requester = &node->requester;
+    if (search_library(&follower->search, requester, name).path)
+        return true;
+    const char *copy = search_folders(&follower->search, requester,
+                                      follower->preloads.items[node->preloads].all, name);
+    return copy && !strstr(copy, "-packages/");
+}
+
+/* The file's CUDA major is known only once code is read, so nothing is followed. */
+static void note_absent(Follower *follower, const Node *node, const Opened *opened)
 {
     Arena *arena = follower->walk->arena;
     const Linkage *linkage = &node->requester.linkage;
-    EACH (const String, name, names)
-        if (!strings_contain(linkage->needed, *name) &&
-            !search_library(&follower->search, &node->requester, *name).path)
+    bool misses = misses_wheels(&follower->arena, linkage, opened->libraries);
+    EACH (const String, name, opened->libraries)
+        if (!strings_contain(linkage->needed, *name) && !can_open(follower, node, *name))
             PUSH(arena, follower->unmet,
-                 (Unmet){node->input, arena_copy(arena, *name), .cuda_major = cuda_major,
-                         .misses_wheels = misses_wheels(&follower->arena, linkage, names)});
+                 (Unmet){node->input, arena_copy(arena, *name), .cuda_major = opened->cuda_major,
+                         .misses_wheels = misses});
 }
 
-/* The library that a file opens by itself for its main work. */
-static void follow_opened(Follower *follower, Node *node, Nodes *queue)
+static void follow_named(Follower *follower, Node *node, Strings names, Nodes *queue)
 {
-    Opened opened = catalog_opened_by(node->requester.path);
-    if (!opened.libraries || follower->arena.exhausted)
-        return;
-    Strings names = str_split(&follower->arena, opened.libraries, ' ');
-    if (opened.cuda_major) {
-        note_absent(follower, node, names, opened.cuda_major);
-        return;
-    }
     const char *name = named_in(&follower->arena, node->requester.path, names);
     if (!name || strings_contain(node->requester.linkage.needed, name))
         return;
@@ -310,6 +313,20 @@ static void follow_opened(Follower *follower, Node *node, Nodes *queue)
     if (node->requester.linkage.is_pe)
         node->requester.parent = NULL;
     follow_need(follower, node, name, queue);
+}
+
+/* The libraries that a file opens by itself for its main work. */
+static void follow_opened(Follower *follower, Node *node, Nodes *queue)
+{
+    OpenedSets sets = catalog_opened_by(&follower->arena, node->requester.path);
+    EACH (const Opened, opened, sets) {
+        if (follower->arena.exhausted)
+            return;
+        if (opened->cuda_major)
+            note_absent(follower, node, opened);
+        else
+            follow_named(follower, node, opened->libraries, queue);
+    }
 }
 
 /* Breadth first, as the loader goes. A library's needs are looked up for its first user only. */

@@ -42,7 +42,8 @@ static void describe(Arena *arena, const Unmet *need, Finding *finding)
         finding->lack.falls_back_to_cpu = need->cuda_major != 0;
         finding->lack.misses_wheels = need->misses_wheels;
         if (finding->lack.falls_back_to_cpu)
-            PUSH(arena, finding->notes, "Without it, it finds no GPU and uses the CPU.");
+            PUSH(arena, finding->notes,
+                 "Unless it finds all of CUDA's libraries and cuDNN, it uses the CPU.");
         else
             finding->error_text = missing_library_text(arena, need->library);
         return;
@@ -82,9 +83,14 @@ static bool may_be_loaded(const Report *report, const Input *input, const char *
     return !(file && file->note) && catalog_module(location, (Version){0}).role == ROLE_NONE;
 }
 
-static bool is_for_another_major(const Unmet *need, const FileReport *file)
+/* The file that opens the libraries need not be one that has kernels. */
+static bool is_built_for(const Report *report, const Package *package, int cuda_major)
 {
-    return need->cuda_major && (!file || file->toolkit.major != need->cuda_major);
+    EACH (const FileReport, file, report->files)
+        if (file->package == package && file->has_kernels && !file->note &&
+            file->toolkit.major == cuda_major)
+            return true;
+    return false;
 }
 
 /* Beside another package that uses the GPU, one that falls back to the CPU may be meant to. */
@@ -97,13 +103,22 @@ static bool has_other_gpu_user(const Report *report, const Package *package)
     return false;
 }
 
-static void note_on_the_cpu(Gathering *gathering, const Package *package)
+static void judge_opened(Gathering *gathering, const Unmet *need, const Input *input,
+                         const Package *package)
 {
-    strings_add_new(gathering->arena, &gathering->report->not_checked,
-                    arena_printf(gathering->arena,
-                                 "whether %s is meant to use the GPU, since by itself it does not "
-                                 "find NVIDIA's libraries and uses the CPU",
-                                 package->name));
+    Arena *arena = gathering->arena;
+    Report *report = gathering->report;
+    if (!package || !report->sees_host || !is_built_for(report, package, need->cuda_major))
+        return;
+    if (has_other_gpu_user(report, package))
+        strings_add_new(arena, &report->not_checked,
+                        arena_printf(arena,
+                                     "whether %s is meant to use the GPU, since by itself it does "
+                                     "not find NVIDIA's libraries and uses the CPU",
+                                     package->name));
+    else
+        add_finding(gathering, need,
+                    (Finding){.path = arena_copy(arena, input->path), .package = package});
 }
 
 void judge_needs(Gathering *gathering, UnmetNeeds unmet)
@@ -114,10 +129,12 @@ void judge_needs(Gathering *gathering, UnmetNeeds unmet)
     Losses losses = {0};
     EACH (const Unmet, need, unmet) {
         const Input *input = &gathering->walk.inputs.items[need->input];
-        if (is_for_another_major(need, report_file(report, input->path)))
-            continue;
         const char *location = file_location(&gathering->scratch, input->path);
         const Package *package = owner_of(&gathering->owners, location);
+        if (need->cuda_major) {
+            judge_opened(gathering, need, input, package);
+            continue;
+        }
         const ListedLibrary *lost =
             need->found ? NULL : find_lost(gathering, &losses, location, need->library);
         bool is_sure = is_surely_loaded(gathering, input, location);
@@ -127,9 +144,6 @@ void judge_needs(Gathering *gathering, UnmetNeeds unmet)
                 strings_add_new(&gathering->scratch, &unseen, need->library);
         } else if (lost && (is_sure || (is_nvidias && may_be_loaded(report, input, location))))
             report_lost(gathering, &losses, lost, input->path, is_sure);
-        else if (need->cuda_major && package && report->sees_host &&
-                 has_other_gpu_user(report, package))
-            note_on_the_cpu(gathering, package);
         else if (is_sure && is_nvidias && report->sees_host)
             add_finding(gathering, need,
                         (Finding){.path = arena_copy(arena, input->path),

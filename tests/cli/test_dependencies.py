@@ -226,9 +226,10 @@ OPENED = {"cublas": "libcublas.so.12", "cufft": "libcufft.so.11", "cusolver": "l
 
 def tensorflow_env(root, looks_in, *others):
     paths = ":".join(f"$ORIGIN/../nvidia/{name}/lib" for name in looks_in)
-    library = shared_library(root / "framework.so", KERNELS, RUNPATH + paths)
+    opener = shared_library(root / "framework.so", RUNPATH + paths)
+    libraries = {"libtensorflow_framework.so.2": opener, "libtensorflow_cc.so.2": FITS}
     files = distribution(
-        "tensorflow", "2.19.0", {"tensorflow/libtensorflow_framework.so.2": library}
+        "tensorflow", "2.19.0", {f"tensorflow/{k}": v for k, v in libraries.items()}
     )
     files["tensorflow-2.19.0.dist-info/METADATA"] += "".join(
         f"Requires-Dist: nvidia-{name}-cu12 ; extra == 'and-cuda'\n" for name in OPENED
@@ -250,6 +251,14 @@ def test_tensorflow_without_its_libraries(tmp_path):
     assert here("doctor", "--env", env, gpu="8.0 A100")["verdict"] == "runs"
 
 
+def test_only_the_libraries_of_an_extra_that_brings_more(tmp_path):
+    env = tensorflow_env(tmp_path, OPENED)
+    with next(env.rglob("METADATA")).open("a") as metadata:
+        metadata.write('Requires-Dist: tensorrt==8.5.3.1; extra == "and-cuda"\n')
+    plan = here("doctor", "--env", env, gpu="8.0 A100")["plan"]
+    assert plan["requirements"] == [f"nvidia-{name}-cu12" for name in OPENED]
+
+
 def test_a_tensorflow_that_does_not_look_in_one_wheel(tmp_path):
     env = tensorflow_env(tmp_path, ["cublas", "cufft"])
     install_opened(env)
@@ -258,6 +267,12 @@ def test_a_tensorflow_that_does_not_look_in_one_wheel(tmp_path):
     folders = ":".join(str(env / SITE / "nvidia" / name / "lib") for name in OPENED)
     assert f"LD_LIBRARY_PATH={folders}" in parsed["findings"][0]["fixes"][0]["command"]
     assert here("doctor", "--env", env, gpu="8.0 A100", path=folders)["verdict"] == "runs"
+
+
+def test_tensorflow_may_take_the_libraries_of_its_conda_environment(tmp_path):
+    env = tensorflow_env(tmp_path, OPENED)
+    lay_out(env, {"conda-meta/history": "", **{f"lib/{file}": FITS for file in OPENED.values()}})
+    assert here("doctor", "--env", env, gpu="8.0 A100")["verdict"] == "runs"
 
 
 def test_beside_torch_tensorflow_may_be_meant_for_the_cpu(tmp_path):
