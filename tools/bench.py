@@ -11,7 +11,16 @@ from pathlib import Path
 from tools import packages
 from tools.bench_files import inflating, libraries, walking, wheels
 from tools.bench_growth import growth
-from tools.bench_timing import CUWHY, Command, compare, heading, measure, run_metered, run_once
+from tools.bench_timing import (
+    CUWHY,
+    Command,
+    compare,
+    heading,
+    measure,
+    measure_in_turns,
+    run_metered,
+    run_once,
+)
 
 
 def environment() -> list[bool]:
@@ -22,8 +31,8 @@ def environment() -> list[bool]:
     heading('python -c "import torch"')
     results = []
     for name, prefix, gpu, driver, goal in cases:
-        theirs = measure([prefix / "bin/python", "-c", "import torch"], 3)
-        ours = measure([CUWHY, "doctor", "--env", prefix, "--gpu", gpu, "--driver", driver], 11)
+        doctor: Command = [CUWHY, "doctor", "--env", prefix, "--gpu", gpu, "--driver", driver]
+        ours, theirs = measure_in_turns([doctor, [prefix / "bin/python", "-c", "import torch"]], 11)
         results.append(compare(f"doctor, {name}", ours, theirs, goal))
     return results
 

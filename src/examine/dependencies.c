@@ -77,9 +77,9 @@ static void add_preloads(Arena *arena, const char *site, Preloads *preloads)
         PUSH(arena, preloads->all, path_join(arena, prefix, "lib"));
 }
 
-static const char *site_around(Arena *arena, const char *path)
+static const char *site_around(Follower *follower, Arena *arena, const char *path)
 {
-    path = file_location(arena, path);
+    path = locate(&follower->search.locator, arena, path);
     while (strlen(path) > 1) {
         path = path_parent(arena, path);
         if (str_glob_any("site-packages dist-packages", path_name(path)))
@@ -91,7 +91,7 @@ static const char *site_around(Arena *arena, const char *path)
 static size_t preloads_for(Follower *follower, const char *path)
 {
     Arena scratch = {0};
-    const char *site = site_around(&scratch, path);
+    const char *site = site_around(follower, &scratch, path);
     size_t index = follower->preloads.count;
     if (!map_get(&follower->preloads_by_site, site, &index)) {
         Preloads preloads = {0};
@@ -119,7 +119,8 @@ static const char *by_preloader(Follower *follower, const Node *node, const char
         return NULL;
     while (root->parent)
         root = root->parent;
-    const Package *user = owner_of(follower->owners, file_location(&follower->arena, root->path));
+    const Package *user =
+        owner_of(follower->owners, locate(&follower->search.locator, &follower->arena, root->path));
     return user && catalog_has_preloader(user) ? copy : NULL;
 }
 
@@ -357,7 +358,8 @@ static int turn_of(const Input *input, const Linkage *linkage, const Map *needed
 UnmetNeeds follow_dependencies(Walk *walk, Owners *owners, bool sees_host, Strings sites)
 {
     Follower follower = {.walk = walk, .sites = sites, .owners = owners};
-    follower.search = (LibrarySearch){.arena = &follower.arena, .sees_host = sees_host};
+    follower.search = (LibrarySearch){
+        .arena = &follower.arena, .sees_host = sees_host, .locator.arena = &follower.arena};
     follower.dlls =
         (DllSearch){.arena = &follower.arena, .sees_host = sees_host && HOST.loads_dlls};
     read_new_inputs(&follower);

@@ -34,7 +34,8 @@ void gather_begin(Gathering *gathering, Arena *arena, const FileRequest *request
     crew_begin(&gathering->crew, request->threads);
     gathering->walk.crew = &gathering->crew;
     gathering->walk.arena = &gathering->scratch;
-    gathering->owners = (Owners){.arena = arena, .scratch = &gathering->scratch};
+    gathering->owners = (Owners){.arena = arena, .scratch = &gathering->lookups};
+    gathering->locator.arena = &gathering->scratch;
 }
 
 void gather_paths(Gathering *gathering)
@@ -54,11 +55,13 @@ static size_t length_above(const Input *input, const char *location)
     return strlen(location) - strlen(is_below ? input->short_path : path_name(location));
 }
 
-static void place_files(Arena *arena, const Input *input, FileReports files, Report *report)
+static void place_files(Gathering *gathering, const Input *input, FileReports files)
 {
+    Arena *arena = gathering->arena;
+    Report *report = gathering->report;
     if (files.count == 0)
         return;
-    const char *location = file_location(arena, input->path);
+    const char *location = locate(&gathering->locator, arena, input->path);
     EACH (FileReport, file, files) {
         const char *inner = str_after(file->path, input->path);
         bool is_member = inner && *inner && !str_starts(inner, EMBEDDED_MARK);
@@ -94,8 +97,9 @@ static void add_owners(Gathering *gathering, Manifests packed)
     EACH (FileReport, file, report->files) {
         file->package = owner_of(&gathering->owners, file->location);
         if (!file->package && file->chain.count > 0)
-            file->reached_from = owner_of(&gathering->owners,
-                                          file_location(&gathering->scratch, *file->chain.items));
+            file->reached_from =
+                owner_of(&gathering->owners,
+                         locate(&gathering->locator, &gathering->scratch, *file->chain.items));
     }
     EACH (Finding, finding, report->findings) {
         finding->package = report->files.items[finding->file].package;
@@ -112,10 +116,11 @@ static bool has_misfit(FileReports files)
     return false;
 }
 
-static const char *location_of(Arena *arena, const Manifest *manifest)
+static const char *location_of(Gathering *gathering, const Manifest *manifest)
 {
+    Arena *arena = &gathering->scratch;
     return path_inner(manifest->path) ? path_normal(arena, manifest->path)
-                                      : file_location(arena, manifest->path);
+                                      : locate(&gathering->locator, arena, manifest->path);
 }
 
 /* It takes reading Python files, so a check looks for it only where it could change a verdict. */
@@ -128,7 +133,7 @@ static void add_evidence(Gathering *gathering, Manifests manifests)
     EACH (Manifest, manifest, manifests) {
         bool is_binary = manifest->kind == MANIFEST_BINARY;
         if (is_binary || manifest->kind == MANIFEST_PYTHON)
-            manifest->path = location_of(modules.arena, manifest);
+            manifest->path = location_of(gathering, manifest);
         modules_add(&modules, manifest,
                     is_binary ? owner_of(&gathering->owners, manifest->path) : NULL);
     }
@@ -143,7 +148,7 @@ static void add_makers(Gathering *gathering, Manifests manifests)
         if (!manifest->makes_kernels ||
             is_ignored(scratch, manifest->path, gathering->request->ignored))
             continue;
-        const Package *package = owner_of(&gathering->owners, location_of(scratch, manifest));
+        const Package *package = owner_of(&gathering->owners, location_of(gathering, manifest));
         PUSH(gathering->arena, gathering->report->makers, (Maker){manifest->path, package, true});
     }
     /* `doctor` goes on to their compilers, and names them then. */
@@ -206,7 +211,7 @@ static Examination collect(Gathering *gathering)
             !is_ignored(arena, input->path, patterns))
             PUSH(arena, report->empty_packages, arena_copy(arena, input->path));
         ignored += drop_ignored(&each[i], patterns);
-        place_files(arena, input, each[i].files, report);
+        place_files(gathering, input, each[i].files);
         examination_append(&all, &each[i]);
     }
     if (ignored > 0)
@@ -259,7 +264,7 @@ void gather_end(Gathering *gathering, bool is_judging)
     settle_caches(report);
     report->files_without_code = all.files_without_code;
     arena_adopt(arena, &all.arena);
-    if (!arena->exhausted && !gathering->scratch.exhausted) {
+    if (!arena->exhausted && !gathering->scratch.exhausted && !gathering->lookups.exhausted) {
         add_owners(gathering, all.manifests);
         if (!gathering->request->were_loaded) {
             add_makers(gathering, all.manifests);
@@ -284,5 +289,6 @@ void gather_end(Gathering *gathering, bool is_judging)
                  arena_printf(arena, "which files %s lists, since it is " OVER_LIMIT "%d MiB",
                               *path, (int)(MAX_TEXT_FILE / MIB)));
     }
+    arena_free_into(&gathering->lookups, arena);
     arena_free_into(&gathering->scratch, arena);
 }

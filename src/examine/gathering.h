@@ -5,6 +5,7 @@
 #include "examine/request.h"
 #include "examine/walk.h"
 #include "model/report.h"
+#include "os/locator.h"
 #include "packages/owners.h"
 
 typedef struct {
@@ -12,6 +13,8 @@ typedef struct {
     const FileRequest *request;
     Report *report;
     Arena scratch;
+    Arena lookups; /* of the owners, whose manifests are read while the walk goes on */
+    Locator locator;
     Crew crew;
     Walk walk;
     Owners owners;

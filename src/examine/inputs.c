@@ -12,6 +12,7 @@ typedef struct {
     ExamineOptions options;
     Examination *results;
     Meter *meters;
+    VEC(const Input *) order;
 } Batch;
 
 static void examine_file(const Input *input, const ExamineOptions *options, Meter *meter,
@@ -37,10 +38,11 @@ static void examine_file(const Input *input, const ExamineOptions *options, Mete
     file_close(&file);
 }
 
-static void examine_input(void *context, size_t index)
+static void examine_input(void *context, size_t turn)
 {
     Batch *batch = context;
-    const Input *input = &batch->walk->inputs.items[index];
+    const Input *input = batch->order.items[turn];
+    size_t index = (size_t)(input - batch->walk->inputs.items);
     Examination *out = &batch->results[index];
     if (input->problem)
         examine_failure(input->path, input->problem, out);
@@ -77,6 +79,14 @@ static void forget_results(Batch *batch)
     }
 }
 
+/* So that the threads finish together. */
+static int larger_first(const void *a, const void *b)
+{
+    const Input *first = *(const Input *const *)a;
+    const Input *second = *(const Input *const *)b;
+    return first->size == second->size ? ORDER(first, second) : ORDER(second->size, first->size);
+}
+
 Examination *examine_inputs(const Walk *walk, const FileRequest *request, Platforms platforms)
 {
     size_t count = walk->inputs.count;
@@ -90,8 +100,11 @@ Examination *examine_inputs(const Walk *walk, const FileRequest *request, Platfo
                                request->threads > 1 ? &crew : NULL, request->inquiry},
                    .results = arena_alloc(walk->arena, count, sizeof(Examination)),
                    .meters = arena_alloc(walk->arena, count, sizeof(Meter))};
-    if (!batch.results || !batch.meters)
+    EACH (const Input, input, walk->inputs)
+        PUSH(walk->arena, batch.order, input);
+    if (!batch.results || !batch.meters || batch.order.count < count)
         return NULL;
+    SORT(batch.order, larger_first);
     Tasks tasks = {.count = count,
                    .threads = request->threads,
                    .run = examine_input,

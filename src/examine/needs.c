@@ -129,7 +129,7 @@ void judge_needs(Gathering *gathering, UnmetNeeds unmet)
     Losses losses = {0};
     EACH (const Unmet, need, unmet) {
         const Input *input = &gathering->walk.inputs.items[need->input];
-        const char *location = file_location(&gathering->scratch, input->path);
+        const char *location = locate(&gathering->locator, &gathering->scratch, input->path);
         const Package *package = owner_of(&gathering->owners, location);
         if (need->cuda_major) {
             judge_opened(gathering, need, input, package);

@@ -43,14 +43,34 @@ static const char *statement_end(const char *at)
     return at;
 }
 
-/* Most lines are indented, and can neither load anything at the start nor open a string. */
-static const char *skip_plain_lines(const char *at)
+/* The next place of each mark that can carry a statement past its line. */
+typedef struct {
+    const char *places[3];
+    const char *end;
+} Marks;
+
+/* Each is looked for only once it has been passed, so the text is searched once for each. */
+static const char *next_mark(Marks *marks, const char *at)
 {
-    for (const char *end; (*at == ' ' || *at == '\t') && (end = strchr(at, '\n')); at = end + 1) {
-        size_t length = (size_t)(end - at);
-        if (memchr(at, '"', length) || memchr(at, '\'', length) || memchr(at, '\\', length))
-            break;
+    const char *first = marks->end;
+    for (size_t i = 0; i < COUNT_OF(marks->places); i++) {
+        const char **place = &marks->places[i];
+        if (!*place || *place < at) {
+            *place = memchr(at, "\"'\\"[i], (size_t)(marks->end - at));
+            *place = *place ? *place : marks->end;
+        }
+        first = *place < first ? *place : first;
     }
+    return first;
+}
+
+/* Most lines are indented, and can neither load anything at the start nor open a string. */
+static const char *skip_plain_lines(Marks *marks, const char *at)
+{
+    const char *mark = next_mark(marks, at);
+    for (const char *end; (*at == ' ' || *at == '\t' || *at == '\n') &&
+                          (end = memchr(at, '\n', (size_t)(mark - at)));)
+        at = end + 1;
     return at;
 }
 
@@ -102,7 +122,8 @@ static void read_binary_names(Arena *arena, const char *at, const char *end, Str
 Strings python_loads(Arena *arena, const char *source)
 {
     Strings loads = {0};
-    for (const char *at = source; *(at = skip_plain_lines(at));) {
+    Marks marks = {.end = source + strlen(source)};
+    for (const char *at = source; *(at = skip_plain_lines(&marks, at));) {
         const char *end = statement_end(at);
         if (str_starts(at, "import ") || str_starts(at, "from "))
             read_import(arena, at, end, &loads);

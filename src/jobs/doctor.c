@@ -5,6 +5,7 @@
 #include "catalog/libraries.h"
 #include "jobs/compilers.h"
 #include "judge/setup.h"
+#include "os/agenda.h"
 #include "os/file.h"
 #include "packages/environment.h"
 
@@ -57,13 +58,36 @@ Packages read_packages(Owners *owners, const Environment *environment)
     return owners->packages;
 }
 
+typedef struct {
+    Errand errand;
+    Owners *owners;
+    const Environment *environment;
+} ManifestReading;
+
+static void read_manifests(Errand *errand)
+{
+    const ManifestReading *reading = (ManifestReading *)errand;
+    read_packages(reading->owners, reading->environment);
+}
+
+/* The walk and the owners have arenas of their own, so a spare thread can read the manifests. */
+static Packages walk_installed(Gathering *gathering, const Environment *environment)
+{
+    ManifestReading reading = {{.run = read_manifests}, &gathering->owners, environment};
+    Agenda agenda;
+    agenda_begin(&agenda, &gathering->crew);
+    agenda_add(&agenda, &reading.errand, 0);
+    gathering->walk.scope.is_installed = true;
+    walk_folders(&gathering->walk, environment->sites);
+    walk_folders(&gathering->walk, environment->programs);
+    agenda_end(&agenda);
+    return gathering->owners.packages;
+}
+
 Packages walk_environment(Gathering *gathering, const Environment *environment)
 {
     Walk *walk = &gathering->walk;
-    Packages packages = read_packages(&gathering->owners, environment);
-    walk->scope.is_installed = true;
-    walk_folders(walk, environment->sites);
-    walk_folders(walk, environment->programs);
+    Packages packages = walk_installed(gathering, environment);
     if (str_equal(environment->kind, "conda"))
         walk_folders(walk, other_conda_folders(&gathering->scratch, &gathering->owners,
                                                environment->prefix));

@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "base/source.h"
 #include "formats/host.h"
+#include "os/locator.h"
 
 /* A program or library whose needs are being looked up. */
 typedef struct Requester Requester;
@@ -13,13 +14,14 @@ struct Requester {
     const Requester *parent; /* the one that loaded it */
 };
 
-/* Ready when zeroed but for the first two fields. */
+/* Ready when zeroed but for the first two fields, and the arena of its locator. */
 typedef struct {
     Arena *arena;
     bool sees_host; /* else only the paths that the files themselves name count */
     Map machines;   /* of the files tried so far; 0 for those that are no library */
     Map has_hwcaps; /* for the folders tried so far */
     Bytes cache;
+    Locator locator;
     const char *program; /* the last whose $ORIGIN was looked up */
     const char *program_origin;
 } LibrarySearch;

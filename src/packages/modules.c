@@ -8,31 +8,29 @@
 
 #include <string.h>
 
+/* One import of a package, followed through the files that it loads. What it reaches does not
+ * depend on the order, so each thread follows the file that it has just read. */
+typedef struct {
+    Modules *modules;
+    Arena *arena;
+    Lock lock; /* for all of this, and for the modules */
+    Map seen;
+    Indices ready; /* modules that are read, and not yet followed */
+    Agenda agenda;
+    Indices binaries;
+} Import;
+
 /* A module's Python file, which any thread may read. */
 typedef struct {
     Errand errand;
-    const Modules *modules;
+    Import *import;
+    size_t module;
     const char *path;
     bool is_folder;
     Arena arena;
     const char *file;
     Strings loads;
 } Reading;
-
-typedef struct {
-    size_t module;
-    Reading *reading; /* NULL if an earlier import has read it */
-} Reached;
-
-/* One import of a package, followed through the files that it loads. */
-typedef struct {
-    Modules *modules;
-    Arena *arena;
-    Map seen;
-    VEC(Reached) queue;
-    Agenda agenda;
-    Indices binaries;
-} Import;
 
 static void add_name(Modules *modules, const char *name, size_t binary)
 {
@@ -110,15 +108,15 @@ static bool loads_of(Arena *arena, const Modules *modules, const char *location,
     return is_there;
 }
 
-static void read_file(Errand *errand)
+static void read_file(Reading *reading)
 {
-    Reading *reading = (Reading *)errand;
+    const Modules *modules = reading->import->modules;
     Arena *arena = &reading->arena;
     reading->file = path_join(arena, reading->path, "__init__.py");
-    if (reading->is_folder && loads_of(arena, reading->modules, reading->file, &reading->loads))
+    if (reading->is_folder && loads_of(arena, modules, reading->file, &reading->loads))
         return;
     reading->file = arena_printf(arena, "%s.py", reading->path);
-    loads_of(arena, reading->modules, reading->file, &reading->loads);
+    loads_of(arena, modules, reading->file, &reading->loads);
 }
 
 /* Each package on the way to a module is imported too. */
@@ -169,6 +167,8 @@ static void reach_name(Import *import, const char *name)
         reach_binary(import, *index);
 }
 
+static void read_and_follow(Errand *errand);
+
 static void reach_module(Import *import, size_t index)
 {
     Modules *modules = import->modules;
@@ -177,19 +177,21 @@ static void reach_module(Import *import, size_t index)
         return;
     Module *module = &modules->known.items[index];
     module->last_import = modules->imports_followed;
-    Reading *reading = module->is_read ? NULL : arena_alloc(import->arena, 1, sizeof *reading);
-    PUSH(import->arena, import->queue, (Reached){index, reading});
-    if (!reading || import->arena->exhausted)
+    if (module->is_read) {
+        PUSH(import->arena, import->ready, index);
         return;
-    *reading = (Reading){{.run = read_file}, modules, module->path, .is_folder = module->is_folder};
+    }
+    Reading *reading = arena_alloc(import->arena, 1, sizeof *reading);
+    if (!reading)
+        return;
+    *reading = (Reading){
+        {.run = read_and_follow}, import, index, module->path, .is_folder = module->is_folder};
     agenda_add(&import->agenda, &reading->errand, 0);
 }
 
-static void follow_module(Import *import, Reached reached)
+static void follow_module(Import *import, size_t index)
 {
-    if (reached.reading)
-        take_reading(import->modules, reached.module, reached.reading);
-    Module module = import->modules->known.items[reached.module];
+    Module module = import->modules->known.items[index];
     size_t binary;
     if (map_get(&import->modules->by_module, module.path, &binary))
         reach_binary(import, binary);
@@ -198,6 +200,24 @@ static void follow_module(Import *import, Reached reached)
     EACH (const String, name, module.opens)
         if (map_put(import->arena, &import->seen, *name, 0))
             reach_name(import, *name + 1);
+}
+
+static void follow_ready(Import *import)
+{
+    while (import->ready.count > 0)
+        follow_module(import, import->ready.items[--import->ready.count]);
+}
+
+static void read_and_follow(Errand *errand)
+{
+    Reading *reading = (Reading *)errand;
+    Import *import = reading->import;
+    read_file(reading);
+    lock_take(&import->lock);
+    take_reading(import->modules, reading->module, reading);
+    follow_module(import, reading->module);
+    follow_ready(import);
+    lock_release(&import->lock);
 }
 
 bool modules_has_imported(const Modules *modules, const char *path)
@@ -209,23 +229,19 @@ bool modules_has_imported(const Modules *modules, const char *path)
 
 Map modules_loaded_by(Arena *arena, Modules *modules, const Package *package)
 {
-    Import import = {.modules = modules, .arena = arena};
+    Import import = {.modules = modules, .arena = arena, .lock = LOCK_OPEN};
     modules->imports_followed++;
     agenda_begin(&import.agenda, modules->crew);
+    lock_take(&import.lock);
     EACH (const String, entry, package->entries) {
         const char *path = str_ends(*entry, "/__init__.py")
                                ? path_parent(arena, *entry)
                                : arena_copy_n(arena, *entry, strlen(*entry) - strlen(".py"));
         reach_module(&import, module_at(modules, path, package->root));
     }
+    follow_ready(&import);
+    lock_release(&import.lock);
     agenda_end(&import.agenda);
-    /* While one generation of imports is followed, the files of the next are read. */
-    for (size_t next = 0; next < import.queue.count;) {
-        agenda_begin(&import.agenda, modules->crew);
-        for (size_t end = import.queue.count; next < end; next++)
-            follow_module(&import, import.queue.items[next]);
-        agenda_end(&import.agenda);
-    }
     for (size_t i = 0; i < import.binaries.count; i++)
         EACH (const String, name, modules->binaries.items[import.binaries.items[i]].needed)
             reach_name(&import, *name);

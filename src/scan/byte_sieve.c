@@ -38,10 +38,11 @@ skip_with_avx2(const ByteSieve *sieve, const uint8_t *bytes, size_t from, size_t
 {
     for (; from + WIDTH <= end; from += WIDTH) {
         const uint8_t *at = bytes + from;
+        __m256i pairs = _mm256_and_si256(FITTING(sieve, at, 0), FITTING(sieve, at, 1));
+        if (_mm256_testz_si256(pairs, pairs))
+            continue;
         unsigned misses = (unsigned)_mm256_movemask_epi8(_mm256_cmpeq_epi8(
-            _mm256_and_si256(_mm256_and_si256(FITTING(sieve, at, 0), FITTING(sieve, at, 1)),
-                             FITTING(sieve, at, 2)),
-            _mm256_setzero_si256()));
+            _mm256_and_si256(pairs, FITTING(sieve, at, 2)), _mm256_setzero_si256()));
         if (misses != UINT32_MAX)
             return from + (size_t)__builtin_ctz(~misses);
     }

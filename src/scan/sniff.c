@@ -183,8 +183,9 @@ bool sniff_is_damaged(Source source, const char *name)
 bool is_source_or_data(const char *path)
 {
     static const char *const endings[] = {
-        ".py", ".pyc", ".h",   ".hpp", ".pyi",  ".cuh", ".txt",  ".json", ".c",     ".cpp", ".cu",
-        ".md", ".rst", ".csv", ".js",  ".html", ".png", ".yaml", ".pxd",  ".cmake", ".cc",  ".inl",
+        ".py", ".pyc", ".h",   ".hpp", ".pyi",   ".cuh",   ".txt", ".json", ".c",   ".cpp",
+        ".cu", ".md",  ".rst", ".csv", ".js",    ".html",  ".png", ".yaml", ".pxd", ".cmake",
+        ".cc", ".inl", ".mo",  ".in",  ".jinja", ".proto", ".f90", ".pyx",  ".inc",
     };
     const char *ending = strrchr(path_name(path), '.');
     for (size_t i = 0; ending && i < COUNT_OF(endings); i++)
