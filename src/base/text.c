@@ -53,24 +53,6 @@ const char *text_string(const Text *text)
     return text->data ? text->data : "";
 }
 
-bool str_equal(const char *a, const char *b)
-{
-    return a && b ? *a == *b && strcmp(a, b) == 0 : a == b;
-}
-
-const char *str_after(const char *text, const char *prefix)
-{
-    for (; *prefix; prefix++, text++)
-        if (*text != *prefix)
-            return NULL;
-    return text;
-}
-
-bool str_starts(const char *text, const char *prefix)
-{
-    return str_after(text, prefix) != NULL;
-}
-
 bool str_ends(const char *text, const char *suffix)
 {
     size_t length = strlen(text);

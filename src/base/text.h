@@ -3,6 +3,8 @@
 
 #include "base/vec.h"
 
+#include <string.h>
+
 /* A string under construction. Zeroed but for `arena`, it is empty. */
 typedef struct {
     Arena *arena;
@@ -45,12 +47,29 @@ static inline char to_lower(char c)
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
+/* These three are inline: they run for every file, section and import, and mostly end at once. */
+
 /* NULL equals only NULL. */
-bool str_equal(const char *a, const char *b);
-bool str_starts(const char *text, const char *prefix);
-bool str_ends(const char *text, const char *suffix);
+static inline bool str_equal(const char *a, const char *b)
+{
+    return a && b ? *a == *b && strcmp(a, b) == 0 : a == b;
+}
+
 /* What follows `prefix`, or NULL if `text` does not start with it. */
-const char *str_after(const char *text, const char *prefix);
+static inline const char *str_after(const char *text, const char *prefix)
+{
+    for (; *prefix; prefix++, text++)
+        if (*text != *prefix)
+            return NULL;
+    return text;
+}
+
+static inline bool str_starts(const char *text, const char *prefix)
+{
+    return str_after(text, prefix) != NULL;
+}
+
+bool str_ends(const char *text, const char *suffix);
 /* The first `part` that lies wholly within the first `most` bytes, or NULL. */
 const char *str_find_within(const char *text, size_t most, const char *part);
 const char *str_skip_space(const char *text);

@@ -42,7 +42,8 @@ static bool has_file(Arena *arena, const char *folder, const char *name)
 static bool is_skipped(const Scope *scope, Arena *arena, const char *path)
 {
     const char *name = path_name(path);
-    if (scope->is_installed && (str_equal(name, "__pycache__") || is_source_or_data(name)))
+    if (scope->is_installed &&
+        (str_equal(name, "__pycache__") || str_equal(name, "include") || is_source_or_data(name)))
         return true;
     if (!scope->is_project)
         return false;

@@ -5,7 +5,7 @@ import platform
 import tarfile
 
 import pytest
-from harness import SITE, blamed, check, distribution, lay_out, outcome, report, venv
+from harness import FIXTURES, SITE, blamed, check, distribution, lay_out, outcome, report, venv
 from test_archives import tarred, zipped
 from test_dependencies import FITS, KERNELS, RUNPATH, UNFIT, here, needing
 
@@ -107,3 +107,15 @@ def test_a_shared_path_belongs_to_the_package_whose_size_it_has(last, tmp_path):
         files[f"kernels_{major}-1.dist-info/RECORD"] = f"k.so,sha256=x,{size}\r\n"
         lay_out(env / SITE, files)
     assert blamed(report("--env", env, "--gpu", "6.1")) == [f"kernels-{last}"]
+
+
+@pytest.mark.parametrize(("name", "verdict"), [("ptxas", "no-cuda"), ("my-ptxas", "fails")])
+def test_the_code_in_a_compiler_is_not_judged(name, verdict, tmp_path):
+    folder = lay_out(tmp_path, {name: FIXTURES / "carries-fatbin"})
+    assert check(folder, "5.0")["verdict"] == verdict
+
+
+def test_doctor_skips_the_folders_of_headers_and_check_reads_them(tmp_path):
+    env = venv(tmp_path, distribution("a", "1", {"a/ok.so": FITS, "a/include/k.so": UNFIT}))
+    assert len(report("doctor", "--env", env, "--gpu", "6.1")["files"]) == 1
+    assert len(check(env, "6.1")["files"]) == 2
