@@ -53,6 +53,11 @@ const char *text_string(const Text *text)
     return text->data ? text->data : "";
 }
 
+bool str_equal(const char *a, const char *b)
+{
+    return a && b ? *a == *b && strcmp(a, b) == 0 : a == b;
+}
+
 bool str_ends(const char *text, const char *suffix)
 {
     size_t length = strlen(text);

@@ -3,8 +3,6 @@
 
 #include "base/vec.h"
 
-#include <string.h>
-
 /* A string under construction. Zeroed but for `arena`, it is empty. */
 typedef struct {
     Arena *arena;
@@ -47,15 +45,11 @@ static inline char to_lower(char c)
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
-/* These three are inline: they run for every file, section and import, and mostly end at once. */
-
 /* NULL equals only NULL. */
-static inline bool str_equal(const char *a, const char *b)
-{
-    return a && b ? *a == *b && strcmp(a, b) == 0 : a == b;
-}
+bool str_equal(const char *a, const char *b);
 
-/* What follows `prefix`, or NULL if `text` does not start with it. */
+/* What follows `prefix`, or NULL if `text` does not start with it. Inline, since it runs for
+ * every file and section, and mostly ends at once. */
 static inline const char *str_after(const char *text, const char *prefix)
 {
     for (; *prefix; prefix++, text++)
