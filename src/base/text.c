@@ -58,6 +58,19 @@ bool str_equal(const char *a, const char *b)
     return a && b ? *a == *b && strcmp(a, b) == 0 : a == b;
 }
 
+const char *str_after(const char *text, const char *prefix)
+{
+    for (; *prefix; prefix++, text++)
+        if (*text != *prefix)
+            return NULL;
+    return text;
+}
+
+bool str_starts(const char *text, const char *prefix)
+{
+    return str_after(text, prefix) != NULL;
+}
+
 bool str_ends(const char *text, const char *suffix)
 {
     size_t length = strlen(text);

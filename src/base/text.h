@@ -47,23 +47,10 @@ static inline char to_lower(char c)
 
 /* NULL equals only NULL. */
 bool str_equal(const char *a, const char *b);
-
-/* What follows `prefix`, or NULL if `text` does not start with it. Inline, since it runs for
- * every file and section, and mostly ends at once. */
-static inline const char *str_after(const char *text, const char *prefix)
-{
-    for (; *prefix; prefix++, text++)
-        if (*text != *prefix)
-            return NULL;
-    return text;
-}
-
-static inline bool str_starts(const char *text, const char *prefix)
-{
-    return str_after(text, prefix) != NULL;
-}
-
+bool str_starts(const char *text, const char *prefix);
 bool str_ends(const char *text, const char *suffix);
+/* What follows `prefix`, or NULL if `text` does not start with it. */
+const char *str_after(const char *text, const char *prefix);
 /* The first `part` that lies wholly within the first `most` bytes, or NULL. */
 const char *str_find_within(const char *text, size_t most, const char *part);
 const char *str_skip_space(const char *text);
