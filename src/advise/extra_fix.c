@@ -31,6 +31,8 @@ typedef struct {
     const char *name;
     Strings wheels; /* as requirements */
     Strings folders;
+    /* The rest is not needed, and may not install: TensorFlow 2.14's TensorRT has no wheel for
+     * Python 3.11. */
     bool brings_more;
 } LibraryExtra;
 
@@ -62,8 +64,6 @@ void advise_own_extra(Arena *arena, const Situation *situation, Finding *finding
     LibraryExtra extra = library_extra(arena, package);
     if (!extra.name)
         return;
-    /* The rest is not needed, and may not install: TensorFlow 2.14's TensorRT has no wheel for
-     * Python 3.11. */
     const char *whole =
         arena_printf(arena, "%s[%s]==%s", package->name, extra.name, package->version);
     Steps steps = steps_of(
