@@ -5,25 +5,15 @@
 #include "catalog/libraries.h"
 #include "catalog/modules.h"
 #include "catalog/preloads.h"
+#include "examine/opened.h"
 #include "loader/dll_search.h"
 #include "loader/search.h"
-#include "os/file.h"
 #include "os/host.h"
-#include "packages/mentions.h"
-
-#include <string.h>
-
-/* The folders of one site-packages from which Python code loads libraries by itself. */
-typedef struct {
-    Strings first; /* which torch loads before the loader can pick another copy */
-    Strings all;
-    Strings for_dlls;
-} Preloads;
 
 typedef struct {
     Requester requester;
     size_t input;
-    size_t preloads;
+    const Preloads *preloads;
     bool follows_torch; /* it is loaded only after `import torch` */
     bool is_delayed;    /* it, or one that leads to it, is loaded only at the first call */
 } Node;
@@ -33,13 +23,12 @@ typedef struct {
     Arena arena;
     LibrarySearch search;
     DllSearch dlls;
-    Strings sites;
+    PreloadSearch preloads;
+    Locator *locator;
     Owners *owners;
     VEC(const Linkage *) linkages; /* for each input; NULL if it has none */
     VEC(bool) is_reached;
     Map by_name; /* the inputs that the walk found */
-    Map preloads_by_site;
-    VEC(Preloads) preloads;
     UnmetNeeds unmet;
 } Follower;
 
@@ -58,74 +47,23 @@ static void read_new_inputs(Follower *follower)
     }
 }
 
-static void add_preloads(Arena *arena, const char *site, Preloads *preloads)
-{
-    Strings torches = folder_match(arena, site, "torch-*.dist-info");
-    Version torch = torches.count ? version_parse(str_after(path_name(torches.items[0]), "torch-"))
-                                  : (Version){0};
-    Preload preload;
-    for (size_t i = 0; catalog_preload(i, torch, &preload); i++) {
-        Strings folders = folder_match(arena, site, preload.folder);
-        strings_append(arena, preload.is_for_windows ? &preloads->for_dlls : &preloads->all,
-                       folders);
-        if (preload.beats_loader)
-            strings_append(arena, &preloads->first, folders);
-    }
-    /* conda's python has the environment's own lib folder on its run path. */
-    const char *prefix = path_normal(arena, path_join(arena, site, "../../.."));
-    if (folder_exists(path_join(arena, prefix, "conda-meta")))
-        PUSH(arena, preloads->all, path_join(arena, prefix, "lib"));
-}
-
-static const char *site_around(Follower *follower, Arena *arena, const char *path)
-{
-    path = locate(&follower->search.locator, arena, path);
-    while (strlen(path) > 1) {
-        path = path_parent(arena, path);
-        if (str_glob_any("site-packages dist-packages", path_name(path)))
-            return path;
-    }
-    return "";
-}
-
-static size_t preloads_for(Follower *follower, const char *path)
-{
-    Arena scratch = {0};
-    const char *site = site_around(follower, &scratch, path);
-    size_t index = follower->preloads.count;
-    if (!map_get(&follower->preloads_by_site, site, &index)) {
-        Preloads preloads = {0};
-        if (*site)
-            add_preloads(&follower->arena, site, &preloads);
-        EACH (const String, other, follower->sites)
-            add_preloads(&follower->arena, *other, &preloads);
-        PUSH(&follower->arena, follower->preloads, preloads);
-        map_put(&follower->arena, &follower->preloads_by_site, arena_copy(&follower->arena, site),
-                index);
-    }
-    arena_free_into(&scratch, &follower->arena);
-    return index;
-}
-
 /* Some packages have a wheel's copy of a library loaded before the binding that needs it. */
-static const char *by_preloader(Follower *follower, const Node *node, const char *name,
-                                const Preloads *preloads)
+static const char *by_preloader(Follower *follower, const Node *node, const char *name)
 {
     const Requester *root = &node->requester;
     const char *copy = catalog_library(name).is_nvidias
-                           ? search_folders(&follower->search, root, preloads->all, name)
+                           ? search_folders(&follower->search, root, node->preloads->all, name)
                            : NULL;
     if (!copy)
         return NULL;
     while (root->parent)
         root = root->parent;
     const Package *user =
-        owner_of(follower->owners, locate(&follower->search.locator, &follower->arena, root->path));
+        owner_of(follower->owners, locate(follower->locator, &follower->arena, root->path));
     return user && catalog_has_preloader(user) ? copy : NULL;
 }
 
-static Located find(Follower *follower, const Node *node, const char *name,
-                    const Preloads *preloads)
+static Located find(Follower *follower, const Node *node, const char *name)
 {
     LibrarySearch *search = &follower->search;
     const Requester *requester = &node->requester;
@@ -133,14 +71,14 @@ static Located find(Follower *follower, const Node *node, const char *name,
     bool is_extension = node->follows_torch && !requester->parent;
     Located found = {0};
     if (node->follows_torch)
-        found.path =
-            search_folders(search, requester, is_extension ? preloads->all : preloads->first, name);
+        found.path = search_folders(
+            search, requester, is_extension ? node->preloads->all : node->preloads->first, name);
     if (!found.path)
-        found.path = by_preloader(follower, node, name, preloads);
+        found.path = by_preloader(follower, node, name);
     if (!found.path)
         found = search_library(search, requester, name);
     if (!found.path)
-        found.path = search_folders(search, requester, preloads->all, name);
+        found.path = search_folders(search, requester, node->preloads->all, name);
     size_t index;
     if (!found.path && map_get(&follower->by_name, name, &index))
         found.path = follower->walk->inputs.items[index].path;
@@ -148,15 +86,15 @@ static Located find(Follower *follower, const Node *node, const char *name,
 }
 
 /* Each CUDA release adds its own names to nvJitLink, so an older copy stops the program's start. */
-static void check_symbols(Follower *follower, const Node *node, Unmet need,
-                          const Preloads *preloads)
+static void check_symbols(Follower *follower, const Node *node, Unmet need)
 {
     Arena *arena = follower->walk->arena;
     const char *user = node->requester.path;
     need.symbol = missing_symbol(arena, user, need.found, "__nvJitLink");
     if (!need.symbol)
         return;
-    need.better = search_folders(&follower->search, &node->requester, preloads->all, need.library);
+    need.better =
+        search_folders(&follower->search, &node->requester, node->preloads->all, need.library);
     if (need.better && missing_symbol(arena, user, need.better, "__nvJitLink"))
         need.better = NULL;
     need.found = arena_copy(arena, need.found);
@@ -171,15 +109,14 @@ static bool is_delayed(const Node *node, const char *name)
 }
 
 /* The file to read for an import, or NULL. Only Windows itself can tell that one is missing. */
-static const char *find_dll(Follower *follower, const Node *node, const char *name,
-                            const Preloads *preloads)
+static const char *find_dll(Follower *follower, const Node *node, const char *name)
 {
     Walk *walk = follower->walk;
     const char *lower = str_lower(&follower->arena, name);
     if (str_glob_any(DLLS_NOT_FOLLOWED, lower))
         return NULL;
     const char *path =
-        search_dll(&follower->dlls, &node->requester, preloads->for_dlls, lower).path;
+        search_dll(&follower->dlls, &node->requester, node->preloads->for_dlls, lower).path;
     size_t index;
     if (!path && map_get(&follower->by_name, lower, &index))
         path = walk->inputs.items[index].path;
@@ -192,17 +129,16 @@ static const char *find_dll(Follower *follower, const Node *node, const char *na
     return is_of_windows ? NULL : path;
 }
 
-static const char *find_needed(Follower *follower, const Node *node, const char *name,
-                               const Preloads *preloads)
+static const char *find_needed(Follower *follower, const Node *node, const char *name)
 {
     Walk *walk = follower->walk;
-    Located found = find(follower, node, name, preloads);
+    Located found = find(follower, node, name);
     Unmet need = {node->input, name, found.path, .is_by_variable = found.is_by_variable};
     if (!found.path) {
         need.library = arena_copy(walk->arena, name);
         PUSH(walk->arena, follower->unmet, need);
     } else if (follower->search.sees_host && str_starts(name, "libnvJitLink")) {
-        check_symbols(follower, node, need, preloads);
+        check_symbols(follower, node, need);
     }
     return found.path;
 }
@@ -214,9 +150,7 @@ static size_t resolve(Follower *follower, const Node *node, const char *name)
     bool is_dll = node->requester.linkage.is_pe;
     if (str_glob_any(NOT_FOLLOWED, name) || follower->arena.exhausted)
         return NOT_FOUND;
-    const Preloads *preloads = &follower->preloads.items[node->preloads];
-    const char *path = is_dll ? find_dll(follower, node, name, preloads)
-                              : find_needed(follower, node, name, preloads);
+    const char *path = is_dll ? find_dll(follower, node, name) : find_needed(follower, node, name);
     size_t index = path ? walk_dependency(walk, path) : NOT_FOUND;
     read_new_inputs(follower);
     return follower->arena.exhausted ? NOT_FOUND : index;
@@ -241,22 +175,13 @@ static Node *reach(Follower *follower, size_t index, const Node *parent, Nodes *
         return NULL;
     *node = (Node){.requester = {input->path, *linkage, parent ? &parent->requester : NULL},
                    .input = index,
-                   .preloads = parent ? parent->preloads : preloads_for(follower, input->path),
+                   .preloads =
+                       parent ? parent->preloads : preloads_for(&follower->preloads, input->path),
                    .follows_torch = parent && parent->follows_torch};
     EACH (const String, needed, linkage->needed)
         node->follows_torch |= str_glob_any("libtorch*.so libc10*.so", *needed);
     PUSH(&follower->arena, *queue, node);
     return node;
-}
-
-/* The one of `names` that stands in the file, or NULL. */
-static const char *named_in(Arena *arena, const char *path, Strings names)
-{
-    Mentions mentions = {0};
-    EACH (const String, name, names)
-        PUSH(arena, mentions, mention_of(arena, *name));
-    const Mention *found = mentions.count ? binary_mentions(path, mentions) : NULL;
-    return found ? names.items[found - mentions.items] : NULL;
 }
 
 static void follow_need(Follower *follower, const Node *node, const char *name, Nodes *queue)
@@ -268,65 +193,21 @@ static void follow_need(Follower *follower, const Node *node, const char *name, 
         next->is_delayed = is_delayed(node, name);
 }
 
-static bool misses_wheels(Arena *arena, const Linkage *linkage, Strings names)
-{
-    const char *paths = linkage->runpath ? linkage->runpath : linkage->rpath;
-    EACH (const String, name, names) {
-        const char *stem = *name + strlen("lib");
-        if (!paths ||
-            !strstr(paths, arena_printf(arena, "/nvidia/%.*s/", (int)strcspn(stem, "."), stem)))
-            return true;
-    }
-    return false;
-}
-
-/* Nothing preloads a wheel for it. A conda environment's lib counts, since activating may add it.
- */
-static bool can_open(Follower *follower, const Node *node, const char *name)
-{
-    const Requester *requester = &node->requester;
-    if (search_library(&follower->search, requester, name).path)
-        return true;
-    const char *copy = search_folders(&follower->search, requester,
-                                      follower->preloads.items[node->preloads].all, name);
-    return copy && !strstr(copy, "-packages/");
-}
-
-/* The file's CUDA major is known only once code is read, so nothing is followed. */
-static void note_absent(Follower *follower, const Node *node, const Opened *opened)
-{
-    Arena *arena = follower->walk->arena;
-    const Linkage *linkage = &node->requester.linkage;
-    bool misses = misses_wheels(&follower->arena, linkage, opened->libraries);
-    EACH (const String, name, opened->libraries)
-        if (!strings_contain(linkage->needed, *name) && !can_open(follower, node, *name))
-            PUSH(arena, follower->unmet,
-                 (Unmet){node->input, arena_copy(arena, *name), .cuda_major = opened->cuda_major,
-                         .misses_wheels = misses});
-}
-
-static void follow_named(Follower *follower, Node *node, Strings names, Nodes *queue)
-{
-    const char *name = named_in(&follower->arena, node->requester.path, names);
-    if (!name || strings_contain(node->requester.linkage.needed, name))
-        return;
-    /* A DLL's own call looks in PATH too, which the imports of an extension do not. */
-    if (node->requester.linkage.is_pe)
-        node->requester.parent = NULL;
-    follow_need(follower, node, name, queue);
-}
-
-/* The libraries that a file opens by itself for its main work. */
 static void follow_opened(Follower *follower, Node *node, Nodes *queue)
 {
-    OpenedSets sets = catalog_opened_by(&follower->arena, node->requester.path);
-    EACH (const Opened, opened, sets) {
-        if (follower->arena.exhausted)
-            return;
-        if (opened->cuda_major)
-            note_absent(follower, node, opened);
-        else
-            follow_named(follower, node, opened->libraries, queue);
+    Arena *arena = follower->walk->arena;
+    UnmetNeeds absent = opened_in_vain(&follower->search, &node->requester, node->preloads);
+    EACH (Unmet, need, absent) {
+        need->input = node->input;
+        need->library = arena_copy(arena, need->library);
+        PUSH(arena, follower->unmet, *need);
+    }
+    Strings names = opened_needs(&follower->arena, &node->requester);
+    EACH (const String, name, names) {
+        /* A DLL's own call looks in PATH too, which the imports of an extension do not. */
+        if (node->requester.linkage.is_pe)
+            node->requester.parent = NULL;
+        follow_need(follower, node, *name, queue);
     }
 }
 
@@ -355,23 +236,33 @@ static int turn_of(const Input *input, const Linkage *linkage, const Map *needed
                : 1;
 }
 
-UnmetNeeds follow_dependencies(Walk *walk, Owners *owners, bool sees_host, Strings sites)
+static Map needed_names(Follower *follower)
 {
-    Follower follower = {.walk = walk, .sites = sites, .owners = owners};
-    follower.search = (LibrarySearch){
-        .arena = &follower.arena, .sees_host = sees_host, .locator.arena = &follower.arena};
-    follower.dlls =
-        (DllSearch){.arena = &follower.arena, .sees_host = sees_host && HOST.loads_dlls};
-    read_new_inputs(&follower);
-    size_t count = follower.arena.exhausted ? 0 : walk->inputs.count;
     Map needed = {0};
-    for (size_t i = 0; i < count; i++)
-        if (follower.linkages.items[i])
-            EACH (const String, name, follower.linkages.items[i]->needed)
-                map_put(&follower.arena, &needed,
-                        follower.linkages.items[i]->is_pe ? str_lower(&follower.arena, *name)
-                                                          : *name,
-                        0);
+    for (size_t i = 0; i < follower->linkages.count; i++) {
+        const Linkage *linkage = follower->linkages.items[i];
+        if (linkage)
+            EACH (const String, name, linkage->needed)
+                map_put(&follower->arena, &needed,
+                        linkage->is_pe ? str_lower(&follower->arena, *name) : *name, 0);
+    }
+    return needed;
+}
+
+UnmetNeeds follow_dependencies(Gathering *gathering)
+{
+    const Report *report = gathering->report;
+    Walk *walk = &gathering->walk;
+    Locator *locator = &gathering->locator;
+    Follower follower = {.walk = walk, .locator = locator, .owners = &gathering->owners};
+    Arena *arena = &follower.arena;
+    follower.search = (LibrarySearch){arena, locator, .sees_host = report->sees_host};
+    follower.dlls = (DllSearch){arena, locator, .sees_host = report->sees_host && HOST.loads_dlls};
+    follower.preloads = (PreloadSearch){
+        arena, locator, .sites = report->environment ? report->environment->sites : (Strings){0}};
+    read_new_inputs(&follower);
+    size_t count = arena->exhausted ? 0 : walk->inputs.count;
+    Map needed = needed_names(&follower);
     for (int turn = 0; turn < 4; turn++) {
         for (size_t i = 0; i < count; i++) {
             const Linkage *linkage = follower.linkages.items[i];
@@ -380,6 +271,6 @@ UnmetNeeds follow_dependencies(Walk *walk, Owners *owners, bool sees_host, Strin
                 follow_from(&follower, i);
         }
     }
-    arena_free_into(&follower.arena, walk->arena);
+    arena_free_into(arena, walk->arena);
     return follower.unmet;
 }

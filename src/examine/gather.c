@@ -6,6 +6,7 @@
 #include "catalog/caches.h"
 #include "catalog/compilers.h"
 #include "catalog/modules.h"
+#include "examine/dependencies.h"
 #include "examine/evidence.h"
 #include "examine/ignoring.h"
 #include "examine/inputs.h"
@@ -250,11 +251,9 @@ void gather_end(Gathering *gathering, bool is_judging)
 {
     Arena *arena = gathering->arena;
     Report *report = gathering->report;
-    Walk *walk = &gathering->walk;
-    Strings sites = report->environment ? report->environment->sites : (Strings){0};
     UnmetNeeds unmet =
         is_judging && !gathering->request->were_loaded && !gathering->request->is_alone
-            ? follow_dependencies(walk, &gathering->owners, report->sees_host, sites)
+            ? follow_dependencies(gathering)
             : (UnmetNeeds){0};
     Examination all = collect(gathering);
     report->files = all.files;

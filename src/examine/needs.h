@@ -1,8 +1,8 @@
 /* Findings for the libraries that the loader would not find, or would find in the wrong copy. */
 #pragma once
 
-#include "examine/dependencies.h"
 #include "examine/gathering.h"
+#include "examine/unmet.h"
 #include "model/image.h"
 
 void judge_needs(Gathering *gathering, UnmetNeeds unmet);

@@ -32,8 +32,7 @@ static LinkedNvrtc linked_nvrtc(Arena *arena, const Report *report, const Packag
         strings_append(arena, &paths, folder_match(arena, package->root, *pattern));
     EACH (const String, path, paths) {
         Requester requester = {.path = *path};
-        LibrarySearch search = {
-            .arena = arena, .sees_host = report->sees_host, .locator.arena = arena};
+        LibrarySearch search = {arena, &(Locator){.arena = arena}, .sees_host = report->sees_host};
         if (!read_linkage(arena, *path, &requester.linkage))
             continue;
         EACH (const String, name, requester.linkage.needed) {

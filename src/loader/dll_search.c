@@ -21,7 +21,7 @@ static const char *in_folder(DllSearch *search, const char *folder, const char *
     if (!map_get(&search->by_name, path_join(arena, folder, name), &index) || arena->exhausted)
         return NULL;
     const char *path = search->paths.items[index];
-    return file_exists(path) ? file_location(arena, path) : NULL;
+    return file_exists(path) ? locate(search->locator, arena, path) : NULL;
 }
 
 static const char *in_folders(DllSearch *search, Strings folders, const char *name)

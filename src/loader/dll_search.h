@@ -7,9 +7,10 @@
 #define DLLS_NOT_FOLLOWED                                                                          \
     "nvcuda.dll nvml.dll nvapi*.dll api-ms-* ext-ms-* vcruntime* msvcp* python3*.dll"
 
-/* Ready when zeroed but for the first two fields. */
+/* Ready when zeroed but for the first three fields. */
 typedef struct {
     Arena *arena;
+    Locator *locator;
     bool sees_host; /* this is the Windows that would load them */
     Map listed;     /* the folders that were read */
     Map by_name;    /* "folder/name in lower case", to an index in `paths` */

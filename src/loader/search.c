@@ -61,7 +61,7 @@ static const char *accept(LibrarySearch *search, const Requester *requester, con
             map_put(search->arena, &search->machines, arena_copy(search->arena, path), machine);
     }
     bool fits = machine == SIZE_MAX || (machine != 0 && machine == requester->linkage.machine);
-    return fits ? locate(&search->locator, search->arena, path) : NULL;
+    return fits ? locate(search->locator, search->arena, path) : NULL;
 }
 
 /* The highest x86-64-vN that this processor has, by the feature that marks each level. */

@@ -14,14 +14,14 @@ struct Requester {
     const Requester *parent; /* the one that loaded it */
 };
 
-/* Ready when zeroed but for the first two fields, and the arena of its locator. */
+/* Ready when zeroed but for the first three fields. */
 typedef struct {
     Arena *arena;
+    Locator *locator;
     bool sees_host; /* else only the paths that the files themselves name count */
     Map machines;   /* of the files tried so far; 0 for those that are no library */
     Map has_hwcaps; /* for the folders tried so far */
     Bytes cache;
-    Locator locator;
     const char *program; /* the last whose $ORIGIN was looked up */
     const char *program_origin;
 } LibrarySearch;

@@ -269,8 +269,11 @@ def test_a_tensorflow_that_does_not_look_in_one_wheel(tmp_path):
     assert here("doctor", "--env", env, gpu="8.0 A100", path=folders)["verdict"] == "runs"
 
 
-def test_tensorflow_may_take_the_libraries_of_its_conda_environment(tmp_path):
-    env = tensorflow_env(tmp_path, OPENED)
+@pytest.mark.parametrize("has_wheels_out_of_its_sight", [False, True])
+def test_tensorflow_may_take_the_libraries_of_conda(tmp_path, has_wheels_out_of_its_sight):
+    env = tensorflow_env(tmp_path, ["cublas"])
+    if has_wheels_out_of_its_sight:
+        install_opened(env)
     lay_out(env, {"conda-meta/history": "", **{f"lib/{file}": FITS for file in OPENED.values()}})
     assert here("doctor", "--env", env, gpu="8.0 A100")["verdict"] == "runs"
 
