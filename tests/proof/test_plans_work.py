@@ -38,9 +38,13 @@ def uv(tmp_path_factory):
 
 
 @pytest.fixture
-def env(tmp_path):
+def env(tmp_path, monkeypatch):
+    """With caches that go when it goes, since together the stacks would leave 30 GB in them."""
+    monkeypatch.setenv("UV_CACHE_DIR", str(tmp_path / "cache/uv"))
+    monkeypatch.setenv("PIP_CACHE_DIR", str(tmp_path / "cache/pip"))
     yield tmp_path / "env"
-    shutil.rmtree(tmp_path / "env", ignore_errors=True)
+    for name in "env", "cache":
+        shutil.rmtree(tmp_path / name, ignore_errors=True)
 
 
 def make_venv(uv, env, stack):
