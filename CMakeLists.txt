@@ -95,7 +95,8 @@ if(CUWHY_FUZZ)
 endif()
 
 add_library(libcuwhy STATIC ${library_sources} "${generated}/tables.c" ${embedded})
-set_target_properties(libcuwhy PROPERTIES OUTPUT_NAME cuwhy)
+# In position-independent code, a function that others could replace is never inlined.
+set_target_properties(libcuwhy PROPERTIES OUTPUT_NAME cuwhy C_VISIBILITY_PRESET hidden)
 target_include_directories(libcuwhy PUBLIC include src "${generated}")
 target_compile_definitions(libcuwhy PRIVATE CUWHY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(libcuwhy PUBLIC PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})

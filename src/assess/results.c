@@ -62,7 +62,7 @@ static bool name_unserved_kernels(Scan *scan, const Container *container, Arena 
                                   Finding *finding, Error *error)
 {
     Strings names = {0};
-    if (!payloads_kernel_names(scan, container, scan->arena, &names, error))
+    if (!payloads_some_kernel_names(scan, container, scan->arena, &names, error))
         return false;
     Strings shown = {names.items, smaller(names.count, KERNELS_NAMED), 0};
     demangle_all(scan->arena, shown);

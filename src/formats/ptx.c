@@ -75,8 +75,7 @@ typedef struct {
 
 static bool word_is(const Lexer *lexer, const char *word)
 {
-    return *lexer->word == *word && lexer->length == strlen(word) &&
-           memcmp(lexer->word, word, lexer->length) == 0;
+    return lexer->length == strlen(word) && memcmp(lexer->word, word, lexer->length) == 0;
 }
 
 /* False at the start of the next module. */

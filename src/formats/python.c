@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/text.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define NAME_MARKS "_."
@@ -93,13 +92,13 @@ static void read_import(Arena *arena, const char *at, const char *end, Strings *
         str_equal(next_name(&scratch, &at, end), "from") ? next_name(&scratch, &at, end) : NULL;
     if (from)
         PUSH(arena, *loads, arena_copy(arena, from));
+    const char *dot = from && !str_ends(from, ".") ? "." : "";
     for (const char *name; (name = next_name(&scratch, &at, end)) != NULL;) {
         if (str_equal(name, "as"))
             next_name(&scratch, &at, end);
         else if (!str_equal(name, "import") && *name != '*')
             PUSH(arena, *loads,
-                 arena_printf(arena, "%s%s%s", from ? from : "",
-                              from && !str_ends(from, ".") ? "." : "", name));
+                 strings_join(arena, STRINGS(&scratch, from ? from : "", name), dot));
     }
     arena_free_into(&scratch, arena);
 }
@@ -112,7 +111,7 @@ static void read_binary_names(Arena *arena, const char *at, const char *end, Str
         char text[256] = "";
         /* Tables hold strings by the thousand, and few have a dot. */
         if (length < sizeof text && memchr(at + 1, '.', length) && !memchr(at + 1, ' ', length))
-            snprintf(text, sizeof text, "%.*s", (int)length, at + 1);
+            memcpy(text, at + 1, length);
         if (*text && str_glob_any(BINARIES, text))
             PUSH(arena, *loads, arena_printf(arena, "/%s", path_name(text)));
         at = after;

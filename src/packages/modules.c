@@ -26,7 +26,7 @@ typedef struct {
     Import *import;
     size_t module;
     const char *path;
-    bool is_folder;
+    bool may_be_folder;
     Arena arena;
     const char *file;
     Strings loads;
@@ -73,12 +73,14 @@ Indices modules_named(const Modules *modules, const char *name)
     return is_there ? modules->namesakes.items[index] : (Indices){0};
 }
 
-/* In an archive, only the Python files that import something are known. */
-static bool may_be_folder(const char *path)
+/* In an archive, only the Python files that import something are known. The others wait for the
+ * lock meanwhile, so the disk is asked only where an import goes on below the module. */
+static bool may_be_folder(Module *module)
 {
-    FileInfo info;
-    Error ignored;
-    return path_inner(path) || (file_info(path, &info, &ignored) && info.kind == FILE_FOLDER);
+    if (!module->is_looked_at)
+        module->may_be_folder = path_inner(module->path) || folder_exists(module->path);
+    module->is_looked_at = true;
+    return module->may_be_folder;
 }
 
 static size_t module_at(Modules *modules, const char *path, const char *root)
@@ -88,7 +90,7 @@ static size_t module_at(Modules *modules, const char *path, const char *root)
         path = arena_copy(modules->arena, path);
         map_put(modules->arena, &modules->by_path, path, index);
         PUSH(modules->arena, modules->known,
-             (Module){.path = path, .root = root, .is_folder = may_be_folder(path)});
+             (Module){.path = path, .root = root, .may_be_folder = true});
     }
     return index;
 }
@@ -113,7 +115,7 @@ static void read_file(Reading *reading)
     const Modules *modules = reading->import->modules;
     Arena *arena = &reading->arena;
     reading->file = path_join(arena, reading->path, "__init__.py");
-    if (reading->is_folder && loads_of(arena, modules, reading->file, &reading->loads))
+    if (reading->may_be_folder && loads_of(arena, modules, reading->file, &reading->loads))
         return;
     reading->file = arena_printf(arena, "%s.py", reading->path);
     loads_of(arena, modules, reading->file, &reading->loads);
@@ -131,7 +133,8 @@ static void add_import(Arena *arena, Modules *modules, Module *user, const char 
         path = path_join(arena, path, arena_copy_n(arena, name, length));
         name += length + (name[length] != 0);
         size_t index = module_at(modules, path, user->root);
-        is_folder = index < modules->known.count && modules->known.items[index].is_folder;
+        is_folder =
+            *name && index < modules->known.count && may_be_folder(&modules->known.items[index]);
         if (map_put(arena, seen, path, 0))
             PUSH(modules->arena, user->imports, index);
     }
@@ -148,8 +151,10 @@ static void take_reading(Modules *modules, size_t index, Reading *reading)
             add_import(&reading->arena, modules, &module, reading->file, *name, &seen);
     }
     arena_free_into(&reading->arena, modules->arena);
-    module.is_read = true;
-    modules->known.items[index] = module;
+    Module *kept = &modules->known.items[index];
+    kept->imports = module.imports;
+    kept->opens = module.opens;
+    kept->is_read = true;
 }
 
 static void reach_binary(Import *import, size_t index)
@@ -184,8 +189,11 @@ static void reach_module(Import *import, size_t index)
     Reading *reading = arena_alloc(import->arena, 1, sizeof *reading);
     if (!reading)
         return;
-    *reading = (Reading){
-        {.run = read_and_follow}, import, index, module->path, .is_folder = module->is_folder};
+    *reading = (Reading){{.run = read_and_follow},
+                         import,
+                         index,
+                         module->path,
+                         .may_be_folder = module->may_be_folder};
     agenda_add(&import->agenda, &reading->errand, 0);
 }
 

@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     const char *path; /* without an ending */
     const char *root; /* where its absolute imports start */
-    bool is_folder;
+    bool may_be_folder;
+    bool is_looked_at; /* `may_be_folder` is more than a guess */
     bool is_read;
     size_t last_import; /* the number of the last one that reached it */
     Indices imports;

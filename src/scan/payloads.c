@@ -277,6 +277,17 @@ bool payloads_kernel_names(Scan *scan, const Container *container, Arena *arena,
     return ok;
 }
 
+bool payloads_some_kernel_names(Scan *scan, const Container *container, Arena *arena,
+                                Strings *names, Error *error)
+{
+    const Entry *smallest = smallest_entry(&scan->build, container);
+    Contents contents = {0};
+    if (smallest && !read_entry_into(scan, smallest, arena, &contents, names, error))
+        return false;
+    strings_sort(names);
+    return contents.kernels > 0 || payloads_kernel_names(scan, container, arena, names, error);
+}
+
 bool payloads_read_ptx_target(Scan *scan, Entry *entry, Error *error)
 {
     if (entry->target.kind != CODE_PTX || entry->header_size == 0 || !is_readable(entry) ||

@@ -25,5 +25,9 @@ MUST_CHECK bool payloads_read_toolkit(Scan *scan, Entry *cubin, bool at_any_cost
 MUST_CHECK bool payloads_kernel_names(Scan *scan, const Container *container, Arena *arena,
                                       Strings *names, Error *error);
 
+/* The same for examples, which the smallest entry gives if it has any. */
+MUST_CHECK bool payloads_some_kernel_names(Scan *scan, const Container *container, Arena *arena,
+                                           Strings *names, Error *error);
+
 /* Sets `in_text` if it is PTX whose text names another target than its header. */
 MUST_CHECK bool payloads_read_ptx_target(Scan *scan, Entry *entry, Error *error);
