@@ -9,6 +9,9 @@
 
 #include <string.h>
 
+/* A test holds the table to it. */
+#define LONGEST_PATTERN 63
+
 /* The pattern of a set is "*TEXT*". Its members differ in the file or folder name that TEXT ends
  * in. */
 static void find_variant(const char *pattern, const char *path, ModuleRule *rule)
@@ -42,7 +45,7 @@ static bool applies(const ModulesRow *row, const char *path, Version version)
 {
     bool matches = false;
     for (const char *at = row->path; *at && !matches;) {
-        char pattern[64] = {0};
+        char pattern[LONGEST_PATTERN + 1] = {0};
         size_t length = strcspn(at, " ");
         memcpy(pattern, at, smaller(length, sizeof pattern - 1));
         matches = matches_end(pattern, path);

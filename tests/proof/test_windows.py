@@ -1,4 +1,7 @@
-"""cuwhy.exe cures a real Windows Python that is laid out as ComfyUI portable, and puts it back."""
+"""cuwhy.exe cures a real Windows Python that is laid out as ComfyUI portable."""
+
+import subprocess
+import sys
 
 import pytest
 import wine
@@ -59,3 +62,29 @@ def test_found_cured_and_restored(app):
     assert undone.returncode == 0, undone.stdout + undone.stderr
     assert installed(app) == [f"ctranslate2-{BROKEN}.dist-info"]
     assert blamed(wine.exe_report("doctor", "--env", app, env=env)) == ["ctranslate2"]
+
+
+def test_the_command_for_a_missing_dll_brings_it(app, tmp_path):
+    wheel = packages.wheel("ctranslate2", BROKEN, windows=True)
+    python = wine.embedded_python(tmp_path / "python_embeded", "numpy==1.26.4", wheel)
+    env = wine.driver(["8.6 NVIDIA GeForce RTX 3060"])
+    doctor = ["doctor", "--env", python, "--shell", "cmd"]
+    finding = wine.exe_report(*doctor, env=env)["findings"][0]
+    assert (finding["verdict"], finding["cause"]) == ("fails", "toolkit-library")
+    fix = finding["fixes"][0]
+    print(f"\n{finding['summary']}\n> {fix['command']}")
+    download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-cache-dir"]
+    download += ["--only-binary=:all:", "--platform=win_amd64", f"--dest={tmp_path}/wheels"]
+    subprocess.run([*download, *fix["requirements"]], check=True)
+    env |= {"PIP_NO_INDEX": 1, "PIP_FIND_LINKS": wine.windows_path(tmp_path / "wheels")}
+
+    loads = "import ctypes; ctypes.WinDLL('cublas64_12.dll', winmode=0)"
+    lines = [
+        fix["command"],
+        f'"{wine.windows_path(python)}" -c "{loads}"',
+        "if errorlevel 1 exit 9",
+        f'"{wine.windows_path(wine.EXE)}" doctor --env "{wine.windows_path(python)}"',
+    ]
+    (tmp_path / "cure.bat").write_text("\r\n".join(lines))
+    result = wine.wine("cmd", "/c", wine.windows_path(tmp_path / "cure.bat"), env=env)
+    assert result.returncode == 0 and "\nruns " in result.stdout, result.stdout + result.stderr
