@@ -2,7 +2,6 @@
 
 #include "advise/lines.h"
 #include "base/path.h"
-#include "base/pep440.h"
 #include "base/text.h"
 #include "catalog/wheels.h"
 
@@ -28,14 +27,9 @@ static bool has_kin_installed(Arena *arena, const Situation *situation, const ch
 /* None if no release fits. A wheel that the table leaves out has no GPU code to judge. */
 static Strings requirements_for(Arena *arena, const Wish *wish, DllWheel wheel)
 {
-    const Shelf *shelf = shelf_of(wish->shelves, wheel.package);
-    if (!shelf)
+    if (!shelf_of(wish->shelves, wheel.package))
         return STRINGS(arena, arena_printf(arena, "%s%s", wheel.package, wheel.versions));
-    ReleaseRefs all = releases_on_pypi(arena, wish, shelf, wheel.package);
-    ReleaseLine line = {0};
-    for (size_t i = 0; i < all.count; i++)
-        if (pep440_allows(wheel.versions, all.items[i]->version))
-            PUSH(arena, line.releases, all.items[i]);
+    ReleaseLine line = line_allowed(arena, wish, wheel.package, wheel.versions);
     ReleaseFit fit = newest_fit(arena, wish, &line, NULL);
     return fit.release ? fit_requirements(arena, &fit) : (Strings){0};
 }

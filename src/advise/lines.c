@@ -177,3 +177,14 @@ ReleaseRefs releases_on_pypi(Arena *arena, const Wish *wish, const Shelf *shelf,
             add_in_order(arena, &releases, release);
     return releases;
 }
+
+ReleaseLine line_allowed(Arena *arena, const Wish *wish, const char *name, const char *specifiers)
+{
+    const Shelf *shelf = shelf_of(wish->shelves, name);
+    ReleaseRefs all = shelf ? releases_on_pypi(arena, wish, shelf, name) : (ReleaseRefs){0};
+    ReleaseLine line = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (pep440_allows(specifiers, all.items[i]->version))
+            PUSH(arena, line.releases, all.items[i]);
+    return line;
+}

@@ -6,7 +6,7 @@
 
 /* Those of one name, kind and index that suit a system and Python. */
 typedef struct {
-    ReleaseRefs releases; /* newest first; never empty, and none is yanked */
+    ReleaseRefs releases; /* newest first; none is yanked */
     bool is_asked;        /* PyPI's wheels of the very name */
 } ReleaseLine;
 
@@ -18,6 +18,8 @@ Strings names_serving(Arena *arena, const Wish *wish, const char *asked);
 ReleaseLines lines_of(Arena *arena, const Wish *wish, const char *asked);
 /* Those of exactly this name, newest first. */
 ReleaseRefs releases_on_pypi(Arena *arena, const Wish *wish, const Shelf *shelf, const char *name);
+/* Those of them that a requirement allows. Empty if the table has none. */
+ReleaseLine line_allowed(Arena *arena, const Wish *wish, const char *name, const char *specifiers);
 /* One name for each family of the table. */
 Strings every_family(Arena *arena, const ReleaseTable *table);
 /* Those of the table and its families that `asked` may be a slip for. */

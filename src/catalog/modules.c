@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-/* A test holds the table to it. */
+/* A test holds the tables to it. */
 #define LONGEST_PATTERN 63
 
 /* The pattern of a set is "*TEXT*". Its members differ in the file or folder name that TEXT ends
@@ -41,23 +41,24 @@ static bool matches_end(const char *pattern, const char *path)
     return str_glob(pattern + 1, start);
 }
 
-static bool applies(const ModulesRow *row, const char *path, Version version)
+static bool matches_any(const char *patterns, const char *path)
 {
     bool matches = false;
-    for (const char *at = row->path; *at && !matches;) {
+    for (const char *at = patterns; *at && !matches;) {
         char pattern[LONGEST_PATTERN + 1] = {0};
         size_t length = strcspn(at, " ");
         memcpy(pattern, at, smaller(length, sizeof pattern - 1));
         matches = matches_end(pattern, path);
         at = str_skip_space(at + length);
     }
-    return matches && catalog_covers(row->from_version, row->before_version, version);
+    return matches;
 }
 
 ModuleRule catalog_module(const char *path, Version version)
 {
     EACH (const ModulesRow, row, MODULES) {
-        if (!applies(row, path, version))
+        if (!matches_any(row->path, path) ||
+            !catalog_covers(row->from_version, row->before_version, version))
             continue;
         ModuleRule rule = {.role = row->role,
                            .scope = row->scope,
@@ -75,8 +76,9 @@ OpenedSets catalog_opened_by(Arena *arena, const char *path)
 {
     OpenedSets sets = {0};
     EACH (const OpensRow, row, OPENS)
-        if (str_glob_any(row->files, path_name(path)))
+        if (matches_any(row->files, path))
             PUSH(arena, sets,
-                 (Opened){cell_words(arena, row->libraries), version_parse(row->cuda).major});
+                 (Opened){cell_words(arena, row->libraries), version_parse(row->cuda).major,
+                          str_equal(row->finds_wheels, "yes")});
     return sets;
 }

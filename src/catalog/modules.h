@@ -40,8 +40,9 @@ ModuleRule catalog_module(const char *path, Version version);
 
 /* What builds of a file open for their main work. */
 typedef struct {
-    Strings libraries;
-    int cuda_major; /* whose builds open them all; with 0, each opens the one that it names */
+    Strings libraries; /* "a|b" for one that differs from build to build */
+    int cuda_major;    /* whose builds open them all; with 0, each opens the one that it names */
+    bool finds_wheels; /* of NVIDIA's, wherever its run path leads */
 } Opened;
 
 typedef VEC(Opened) OpenedSets;

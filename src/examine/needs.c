@@ -93,11 +93,18 @@ static bool is_built_for(const Report *report, const Package *package, int cuda_
     return false;
 }
 
+/* JAX's plug-in comes in two packages. */
+static bool is_part_of(const Package *package, const FileReport *file)
+{
+    return file->package == package ||
+           package_requires(package, file->package->name, file->abi, (Version){0});
+}
+
 /* Beside another package that uses the GPU, one that falls back to the CPU may be meant to. */
 static bool has_other_gpu_user(const Report *report, const Package *package)
 {
     EACH (const FileReport, file, report->files)
-        if (file->has_kernels && !file->note && file->package && file->package != package &&
+        if (file->has_kernels && !file->note && file->package && !is_part_of(package, file) &&
             !package_is_nvidias(file->package) && !catalog_library(file->name).is_nvidias)
             return true;
     return false;

@@ -41,13 +41,22 @@ static bool misses_wheels(Arena *arena, const Linkage *linkage, Strings names)
     return false;
 }
 
-/* Nothing preloads a wheel for it. conda's lib counts, since activating may add it. */
-static bool can_open(LibrarySearch *search, const Requester *requester, const Preloads *preloads,
-                     const char *name)
+static bool can_open(LibrarySearch *search, const Requester *requester, Strings folders,
+                     Strings names)
 {
-    return strings_contain(requester->linkage.needed, name) ||
-           search_library(search, requester, name).path ||
-           search_folders(search, requester, preloads->of_conda, name);
+    EACH (const String, name, names)
+        if (strings_contain(requester->linkage.needed, *name) ||
+            search_library(search, requester, *name).path ||
+            search_folders(search, requester, folders, *name))
+            return true;
+    return false;
+}
+
+/* Of several majors only one will do, and the file does not say which. */
+static const char *name_of(Arena *arena, Strings names)
+{
+    const char *first = names.items[0];
+    return names.count > 1 ? arena_copy_n(arena, first, strcspn(first, ".")) : first;
 }
 
 UnmetNeeds opened_in_vain(LibrarySearch *search, const Requester *requester,
@@ -59,13 +68,18 @@ UnmetNeeds opened_in_vain(LibrarySearch *search, const Requester *requester,
     EACH (const Opened, opened, sets) {
         if (!opened->cuda_major || arena->exhausted)
             continue;
-        bool misses = misses_wheels(arena, &requester->linkage, opened->libraries);
-        EACH (const String, name, opened->libraries)
-            if (!can_open(search, requester, preloads, *name))
+        bool misses =
+            !opened->finds_wheels && misses_wheels(arena, &requester->linkage, opened->libraries);
+        /* conda's lib counts in any case, since activating may add it. */
+        Strings folders = opened->finds_wheels ? preloads->all : preloads->of_conda;
+        EACH (const String, library, opened->libraries) {
+            Strings names = str_split(arena, *library, '|');
+            if (names.count > 0 && !can_open(search, requester, folders, names))
                 PUSH(arena, unmet,
-                     (Unmet){.library = *name,
+                     (Unmet){.library = name_of(arena, names),
                              .cuda_major = opened->cuda_major,
                              .misses_wheels = misses});
+        }
     }
     return unmet;
 }

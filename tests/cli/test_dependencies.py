@@ -221,7 +221,12 @@ def test_a_library_that_is_opened_for_the_main_work(name, opens, present, expect
     assert check(user.parent, "8.0")["verdict"] == "runs"
 
 
-OPENED = {"cublas": "libcublas.so.12", "cufft": "libcufft.so.11", "cusolver": "libcusolver.so.11"}
+OPENED = {
+    "cublas": "libcublas.so.12",
+    "cudnn": "libcudnn.so.9",
+    "cufft": "libcufft.so.11",
+    "cusolver": "libcusolver.so.11",
+}
 
 
 def tensorflow_env(root, looks_in, *others):
@@ -251,6 +256,17 @@ def test_tensorflow_without_its_libraries(tmp_path):
     assert here("doctor", "--env", env, gpu="8.0 A100")["verdict"] == "runs"
 
 
+def test_tensorflow_needs_a_cudnn_of_whatever_major(tmp_path):
+    env = tensorflow_env(tmp_path, OPENED)
+    install_opened(env)
+    cudnn = next(env.rglob("libcudnn.so.9"))
+    cudnn = cudnn.rename(cudnn.with_suffix(".8"))
+    assert here("doctor", "--env", env, gpu="8.0 A100")["verdict"] == "runs"
+    cudnn.unlink()
+    (finding,) = here("doctor", "--env", env, gpu="8.0 A100")["findings"]
+    assert finding["verdict"] == "fails" and " needs libcudnn, " in finding["summary"]
+
+
 def test_only_the_libraries_of_an_extra_that_brings_more(tmp_path):
     env = tensorflow_env(tmp_path, OPENED)
     with next(env.rglob("METADATA")).open("a") as metadata:
@@ -260,7 +276,7 @@ def test_only_the_libraries_of_an_extra_that_brings_more(tmp_path):
 
 
 def test_a_tensorflow_that_does_not_look_in_one_wheel(tmp_path):
-    env = tensorflow_env(tmp_path, ["cublas", "cufft"])
+    env = tensorflow_env(tmp_path, ["cublas", "cudnn", "cufft"])
     install_opened(env)
     parsed = here("doctor", "--env", env, gpu="8.0 A100")
     assert parsed["verdict"] == "fails"
@@ -276,6 +292,43 @@ def test_tensorflow_may_take_the_libraries_of_conda(tmp_path, has_wheels_out_of_
         install_opened(env)
     lay_out(env, {"conda-meta/history": "", **{f"lib/{file}": FITS for file in OPENED.values()}})
     assert here("doctor", "--env", env, gpu="8.0 A100")["verdict"] == "runs"
+
+
+def jax_env(root, version="0.10.2"):
+    files = {"_versions.so": shared_library(root / "versions.so"), "_linalg.so": FITS}
+    files = {f"jax_cuda12_plugin/{name}": file for name, file in files.items()}
+    plugin = distribution("jax-cuda12-plugin", version, files)
+    needs = [f"jax-cuda12-pjrt=={version}"]
+    for wheel in "cudnn-cu12<10.0,>=9.8", "cuda-nvcc-cu12>=12.1":
+        needs.append(f'nvidia-{wheel}; extra == "with-cuda"')
+    plugin[f"jax_cuda12_plugin-{version}.dist-info/METADATA"] += "".join(
+        f"Requires-Dist: {need}\n" for need in needs
+    )
+    other_half = {"jax_plugins/xla_cuda12/xla_cuda_plugin.so": FITS}
+    return venv(root / "env", plugin, distribution("jax-cuda12-pjrt", version, other_half))
+
+
+def test_jax_needs_its_libraries_and_finds_their_wheels_by_itself(tmp_path):
+    env = jax_env(tmp_path)
+    parsed = here("doctor", "--env", env, gpu="8.0 A100")
+    assert (parsed["verdict"], outcome(parsed)[2]) == ("fails", "toolkit-library")
+    assert parsed["plan"]["requirements"] == ["jax-cuda12-plugin[with-cuda]==0.10.2"]
+    install_opened(env)
+    more = ["cuda_runtime/lib/libcudart.so.12", "cusparse/lib/libcusparse.so.12"]
+    lay_out(env / SITE / "nvidia", dict.fromkeys(more, FITS))
+    assert here("doctor", "--env", env, gpu="8.0 A100")["verdict"] == "runs"
+
+
+@pytest.mark.parametrize(
+    ("version", "gpu", "pin"),
+    [
+        ("0.10.2", "6.1 Tesla P40", "nvidia-cudnn-cu12==9.10.2.21"),
+        ("0.4.35", "8.0 A100", "nvidia-cuda-nvcc-cu12<12.9"),
+    ],
+)
+def test_an_extra_is_kept_from_wheels_that_do_not_serve(version, gpu, pin, tmp_path):
+    plan = here("doctor", "--env", jax_env(tmp_path, version), gpu=gpu)["plan"]
+    assert plan["requirements"] == [f"jax-cuda12-plugin[with-cuda]=={version}", pin]
 
 
 def test_beside_torch_tensorflow_may_be_meant_for_the_cpu(tmp_path):

@@ -153,5 +153,6 @@ def test_the_c_asks_only_for_rows_that_exist(function, table):
 def test_no_pattern_of_a_module_is_cut():
     source = (ROOT / "src/catalog/modules.c").read_text()
     longest = int(re.search(r"#define LONGEST_PATTERN (\d+)", source)[1])
-    patterns = [word for row in rows_of(ROOT / "data", "modules") for word in row[0].split()]
+    rows = [*rows_of(ROOT / "data", "modules"), *rows_of(ROOT / "data", "opens")]
+    patterns = [word for row in rows for word in row[0].split()]
     assert patterns and [word for word in patterns if len(word) > longest] == []
