@@ -40,7 +40,7 @@ ModuleRule catalog_module(const char *path, Version version);
 
 /* What builds of a file open for their main work. */
 typedef struct {
-    Strings libraries; /* "a|b" for one that differs from build to build */
+    Strings libraries; /* "a|b" for one that differs by build; none for a search of its own */
     int cuda_major;    /* whose builds open them all; with 0, each opens the one that it names */
     bool finds_wheels; /* of NVIDIA's, wherever its run path leads */
 } Opened;

@@ -83,12 +83,12 @@ static bool may_be_loaded(const Report *report, const Input *input, const char *
     return !(file && file->note) && catalog_module(location, (Version){0}).role == ROLE_NONE;
 }
 
-/* The file that opens the libraries need not be one that has kernels. */
+/* The file that opens the libraries need not be one that has kernels. 0 is any major. */
 static bool is_built_for(const Report *report, const Package *package, int cuda_major)
 {
     EACH (const FileReport, file, report->files)
         if (file->package == package && file->has_kernels && !file->note &&
-            file->toolkit.major == cuda_major)
+            (!cuda_major || file->toolkit.major == cuda_major))
             return true;
     return false;
 }
@@ -117,7 +117,14 @@ static void judge_opened(Gathering *gathering, const Unmet *need, const Input *i
     Report *report = gathering->report;
     if (!package || !report->sees_host || !is_built_for(report, package, need->cuda_major))
         return;
-    if (has_other_gpu_user(report, package))
+    if (!need->library)
+        strings_add_new(
+            arena, &report->not_checked,
+            arena_printf(
+                arena,
+                "whether %s finds NVIDIA's libraries, which it looks for in a way of its own",
+                package->name));
+    else if (has_other_gpu_user(report, package))
         strings_add_new(arena, &report->not_checked,
                         arena_printf(arena,
                                      "whether %s is meant to use the GPU, since by itself it does "
@@ -138,7 +145,7 @@ void judge_needs(Gathering *gathering, UnmetNeeds unmet)
         const Input *input = &gathering->walk.inputs.items[need->input];
         const char *location = locate(&gathering->locator, &gathering->scratch, input->path);
         const Package *package = owner_of(&gathering->owners, location);
-        if (need->cuda_major) {
+        if (need->cuda_major || !need->library) {
             judge_opened(gathering, need, input, package);
             continue;
         }

@@ -66,6 +66,8 @@ UnmetNeeds opened_in_vain(LibrarySearch *search, const Requester *requester,
     UnmetNeeds unmet = {0};
     OpenedSets sets = catalog_opened_by(arena, requester->path);
     EACH (const Opened, opened, sets) {
+        if (opened->libraries.count == 0)
+            PUSH(arena, unmet, (Unmet){0});
         if (!opened->cuda_major || arena->exhausted)
             continue;
         bool misses =

@@ -4,9 +4,9 @@
 #include "base/vec.h"
 
 typedef struct {
-    size_t input; /* that has the need */
-    const char *library;
-    const char *found; /* NULL if it is nowhere; else a copy that lacks `symbol` */
+    size_t input;        /* that has the need */
+    const char *library; /* NULL where the file looks for libraries in a way of its own */
+    const char *found;   /* NULL if it is nowhere; else a copy that lacks `symbol` */
     const char *symbol;
     bool is_by_variable;
     bool is_delayed; /* the program starts without it, and may never ask for it */

@@ -331,6 +331,15 @@ def test_an_extra_is_kept_from_wheels_that_do_not_serve(version, gpu, pin, tmp_p
     assert plan["requirements"] == [f"jax-cuda12-plugin[with-cuda]=={version}", pin]
 
 
+@pytest.mark.parametrize("has_kernels", [False, True])
+def test_a_search_of_a_packages_own_is_listed_as_not_checked(has_kernels, tmp_path):
+    files = {"paddle/base/libpaddle.so": FITS if has_kernels else shared_library(tmp_path / "a.so")}
+    env = venv(tmp_path / "env", distribution("paddlepaddle", "2.6.2", files))
+    parsed = here("doctor", "--env", env, gpu="8.0 A100")
+    assert parsed["verdict"] == ("runs" if has_kernels else "no-cuda")
+    assert any("paddlepaddle finds" in line for line in parsed["not_checked"]) == has_kernels
+
+
 def test_beside_torch_tensorflow_may_be_meant_for_the_cpu(tmp_path):
     parsed = here("doctor", "--env", tensorflow_env(tmp_path, OPENED, torch()), gpu="8.0 A100")
     assert parsed["verdict"] == "runs"
